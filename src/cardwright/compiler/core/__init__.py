@@ -1,0 +1,1 @@
+"""Core, the small typed subset of Python that both executors run."""

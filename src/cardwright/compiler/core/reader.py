@@ -1,0 +1,304 @@
+"""Reads one core function from Python's syntax tree, folding what is known at compile time."""
+
+import ast
+import operator
+from collections.abc import Callable, Mapping
+from typing import NoReturn
+
+from cardwright.compiler.core.tree import (
+    COMPARISONS,
+    Assign,
+    Binary,
+    Bulk,
+    Call,
+    Choice,
+    Const,
+    CoreError,
+    Expression,
+    Function,
+    If,
+    Jump,
+    Load,
+    Local,
+    Logic,
+    Return,
+    Statement,
+    Store,
+    While,
+    parts,
+    wrap,
+)
+from cardwright.kernel.core import Cell, Column
+
+_OPERATORS: dict[type[ast.AST], str] = {
+    ast.Add: "+",
+    ast.Sub: "-",
+    ast.Mult: "*",
+    ast.BitAnd: "&",
+    ast.BitOr: "|",
+    ast.BitXor: "^",
+    ast.LShift: "<<",
+    ast.RShift: ">>",
+    ast.Eq: "==",
+    ast.NotEq: "!=",
+    ast.Lt: "<",
+    ast.LtE: "<=",
+    ast.Gt: ">",
+    ast.GtE: ">=",
+}
+_FOLDS: dict[str, Callable[[int, int], int]] = {
+    "+": operator.add,
+    "-": operator.sub,
+    "*": operator.mul,
+    "&": operator.and_,
+    "|": operator.or_,
+    "^": operator.xor,
+    "<<": lambda value, bits: value << (bits & 31),
+    ">>": lambda value, bits: value >> (bits & 31),
+    "==": operator.eq,
+    "!=": operator.ne,
+    "<": operator.lt,
+    "<=": operator.le,
+    ">": operator.gt,
+    ">=": operator.ge,
+}
+_OPPOSITES = {"==": "!=", "!=": "==", "<": ">=", ">=": "<", ">": "<=", "<=": ">"}
+_INTRINSICS = {"below", "shift_down", "multiply_high", "unsigned_remainder", "quotient"}
+_ZERO = Const(0)
+
+
+def read_function(definition: ast.FunctionDef, names: Mapping[str, object]) -> Function:
+    return _Reader(definition, names).function()
+
+
+def _binary(symbol: str, left: Expression, right: Expression) -> Expression:
+    if isinstance(right, Const):
+        if isinstance(left, Const) and symbol in _FOLDS:
+            return Const(wrap(_FOLDS[symbol](left.value, right.value)))
+        if right.value == 0 and symbol in ("+", "-", "|", "^", "<<", ">>"):
+            return left
+    return Binary(symbol, left, right)
+
+
+def _truth(value: Expression) -> Expression:
+    if isinstance(value, Logic) or (isinstance(value, Binary) and value.operator in COMPARISONS):
+        return value
+    return _binary("!=", value, _ZERO)
+
+
+def _negation(value: Expression) -> Expression:
+    if isinstance(value, Binary) and value.operator in _OPPOSITES:
+        return Binary(_OPPOSITES[value.operator], value.left, value.right)
+    return _binary("==", value, _ZERO)
+
+
+def _calls(value: Expression) -> bool:
+    return any(isinstance(part, Call) for part in parts(value))
+
+
+class _Reader:
+    def __init__(self, definition: ast.FunctionDef, names: Mapping[str, object]) -> None:
+        self.definition = definition
+        self.names = names
+        self.locals: set[str] = set()
+        self.holds_entity: dict[str, bool] = {}
+        self.callees: list[str] = []
+        self.size = 0
+
+    def function(self) -> Function:
+        definition = self.definition
+        for parameter in definition.args.args:
+            self.declare(parameter.arg, parameter.annotation)
+        body = self.block(definition.body)
+        marks = frozenset(ast.unparse(mark) for mark in definition.decorator_list)
+        parameters = [parameter.arg for parameter in definition.args.args]
+        return Function(
+            definition.name, parameters, body, marks, self.holds_entity, self.callees, self.size
+        )
+
+    def refuse(self, node: ast.AST, why: str = "is not core") -> NoReturn:
+        raise CoreError(f"in {self.definition.name}: `{ast.unparse(node)}` {why}")
+
+    def declare(self, name: str, annotation: ast.expr | None) -> None:
+        if name in self.names:
+            raise CoreError(f"in {self.definition.name}: the local `{name}` hides a global")
+        self.locals.add(name)
+        if isinstance(annotation, ast.Name):
+            self.holds_entity[name] = annotation.id == "Entity"
+
+    def temporary(self, value: Expression, into: list[Statement]) -> Local:
+        name = f"_t{len(self.locals)}"
+        self.locals.add(name)
+        self.holds_entity[name] = False
+        into.append(Assign(name, value))
+        return Local(name)
+
+    def block(self, nodes: list[ast.stmt]) -> list[Statement]:
+        statements: list[Statement] = []
+        for node in nodes:
+            self.statement(node, statements)
+        return statements
+
+    def statement(self, node: ast.stmt, into: list[Statement]) -> None:
+        match node:
+            case ast.Assign(targets=[target]):
+                self.assign(target, self.expression(node.value), into)
+            case ast.AnnAssign(target=ast.Name(id=name), value=ast.expr() as assigned):
+                value = self.expression(assigned)
+                self.declare(name, node.annotation)
+                into.append(Assign(name, value))
+            case ast.AugAssign() if type(node.op) in _OPERATORS:
+                current = self.expression(node.target)
+                if _calls(current):
+                    self.refuse(node, "would make its call twice")
+                value = _binary(_OPERATORS[type(node.op)], current, self.expression(node.value))
+                self.assign(node.target, value, into)
+            case ast.If():
+                condition = self.expression(node.test)
+                if isinstance(condition, Const):
+                    into += self.block(node.body if condition.value else node.orelse)
+                else:
+                    into.append(If(condition, self.block(node.body), self.block(node.orelse)))
+            case ast.Expr(value=ast.Call(func=ast.Name(id="trap"))):
+                into.append(Jump("trap"))
+            case ast.Expr(
+                value=ast.Call(func=ast.Name(id="copy_words" | "clear_words" as name)) as call
+            ):
+                into.append(Bulk(name, [self.expression(part) for part in call.args]))
+            case ast.Expr(value=ast.Call()):
+                into.append(Assign(None, self.expression(node.value)))
+            case ast.Return():
+                into.append(Return(self.expression(node.value) if node.value else _ZERO))
+            case ast.While(orelse=[]):
+                into.append(While(self.expression(node.test), self.block(node.body)))
+            case ast.For(
+                target=ast.Name(id=name),
+                iter=ast.Call(func=ast.Name(id="range"), args=bounds),
+                orelse=[],
+            ):
+                self.count(node, name, [self.expression(bound) for bound in bounds], into)
+            case ast.Break():
+                into.append(Jump("break"))
+            case ast.Continue():
+                into.append(Jump("continue"))
+            case ast.Pass() | ast.Expr(value=ast.Constant(value=str())):
+                pass
+            case _:
+                self.refuse(node)
+
+    def count(
+        self, node: ast.For, name: str, bounds: list[Expression], into: list[Statement]
+    ) -> None:
+        start, stop = (_ZERO, bounds[0]) if len(bounds) == 1 else bounds[:2]
+        step = bounds[2] if len(bounds) == 3 else Const(1)
+        if not isinstance(step, Const) or step.value <= 0:
+            self.refuse(node.iter, "needs a constant, positive step")
+        counter = self.temporary(start, into)
+        if not isinstance(stop, Const):
+            stop = self.temporary(stop, into)
+        self.declare(name, ast.Name("int"))
+        # The counter moves on first, so that `continue` needs no special care.
+        advance = [Assign(name, counter), Assign(counter.name, Binary("+", counter, step))]
+        into.append(While(Binary("<", counter, stop), [*advance, *self.block(node.body)]))
+
+    def assign(self, target: ast.expr, value: Expression, into: list[Statement]) -> None:
+        if isinstance(target, ast.Name):
+            self.declare(target.id, None)
+            into.append(Assign(target.id, value))
+            return
+        place = self.expression(target)
+        if not isinstance(place, Load):
+            self.refuse(target, "cannot be assigned to")
+        # Python evaluates the value first and WebAssembly the index: leave them no choice.
+        if not isinstance(place.index, Const | Local) and (_calls(value) or _calls(place.index)):
+            value = self.temporary(value, into)
+        into.append(Store(place.address, place.index, value))
+
+    def expression(self, node: ast.expr) -> Expression:
+        self.size += 1
+        match node:
+            case ast.Name(id=name) if name in self.locals:
+                return Local(name)
+            case ast.Constant(value=int(value)):
+                return Const(wrap(value))
+            case ast.Subscript():
+                return self.load(node)
+            case ast.Name() | ast.Attribute():
+                known = self.known(node)
+                if isinstance(known, Cell):
+                    return Load(known.address, _ZERO)
+                if isinstance(known, int):
+                    return Const(wrap(known))
+            case ast.Call(keywords=[]):
+                return self.call(node)
+            case ast.BinOp() if type(node.op) in _OPERATORS:
+                symbol = _OPERATORS[type(node.op)]
+                return _binary(symbol, self.expression(node.left), self.expression(node.right))
+            case ast.Compare(ops=[comparison], comparators=[right]) if (
+                type(comparison) in _OPERATORS
+            ):
+                symbol = _OPERATORS[type(comparison)]
+                return _binary(symbol, self.expression(node.left), self.expression(right))
+            case ast.BoolOp():
+                return self.logic(node)
+            case ast.UnaryOp(op=ast.Not()):
+                return _negation(self.expression(node.operand))
+            case ast.UnaryOp(op=ast.USub()):
+                return _binary("-", _ZERO, self.expression(node.operand))
+            case ast.UnaryOp(op=ast.Invert()):
+                return _binary("^", self.expression(node.operand), Const(-1))
+            case ast.IfExp():
+                condition = self.expression(node.test)
+                return Choice(condition, self.expression(node.body), self.expression(node.orelse))
+        self.refuse(node)
+
+    def known(self, node: ast.expr) -> object:
+        if isinstance(node, ast.Attribute):
+            return getattr(self.known(node.value), node.attr)
+        if isinstance(node, ast.Name) and node.id in self.names:
+            return self.names[node.id]
+        self.refuse(node, "is not defined")
+
+    def load(self, node: ast.Subscript) -> Load:
+        column = self.known(node.value)
+        if not isinstance(column, Column):
+            self.refuse(node.value, "is not a column")
+        match self.expression(node.slice):
+            case Const(offset):
+                return Load(column.address + offset, _ZERO)
+            case Binary("+", index, Const(offset)) if offset > 0:
+                return Load(column.address + offset, index)
+            case index:
+                return Load(column.address, index)
+
+    def call(self, node: ast.Call) -> Expression:
+        arguments = [self.expression(argument) for argument in node.args]
+        match node.func:
+            case ast.Name(id="Entity" | "int"):
+                return arguments[0]
+            case ast.Name(id=name) if name in _INTRINSICS:
+                return Binary(name, *arguments)
+            case ast.Name(id=name):
+                self.callees.append(name)
+                return Call(name, arguments)
+            case ast.Subscript(value=ast.Name(id=name), slice=index):
+                self.callees.append(name)
+                call = Call(name, arguments, self.expression(index))
+                if any(isinstance(part, Call) and part is not call for part in parts(call)):
+                    self.refuse(node, "has a call inside it, which the executors order differently")
+                return call
+        self.refuse(node)
+
+    def logic(self, node: ast.BoolOp) -> Expression:
+        deciding = isinstance(node.op, ast.Or)
+        operands: list[Expression] = []
+        for part in node.values:
+            operand = _truth(self.expression(part))
+            if not isinstance(operand, Const):
+                operands.append(operand)
+            elif operand.value == deciding:
+                operands.append(operand)
+                break
+        if len(operands) < 2:
+            return operands[0] if operands else Const(int(not deciding))
+        return Logic("or" if deciding else "and", operands)

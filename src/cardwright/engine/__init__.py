@@ -1,0 +1,1 @@
+"""Compiled rules at work: executors, games, views and batches."""

@@ -1,0 +1,1 @@
+"""Scenario tests: the `.play` language and the sandbox that runs it."""
