@@ -1,0 +1,74 @@
+"""Write a card game's rules once, as text: check them, test them and play them very fast.
+
+The names in `__all__` are the public interface. Everything else may change.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from cardwright.bots import RandomBot
+    from cardwright.engine.batches import Failure, Results, simulate
+    from cardwright.engine.decks import Deck
+    from cardwright.engine.errors import IllegalOption, LimitError
+    from cardwright.engine.game import Game
+    from cardwright.engine.log import Event
+    from cardwright.engine.options import Option, Ref
+    from cardwright.engine.rules import Rules, load
+    from cardwright.engine.views import Entity, View
+    from cardwright.language.diagnostics import CardwrightError, Diagnostic, InputError, Span
+    from cardwright.scenarios.runner import StepFailed
+    from cardwright.scenarios.sandbox import Sandbox
+
+__all__ = [
+    "CardwrightError",
+    "Deck",
+    "Diagnostic",
+    "Entity",
+    "Event",
+    "Failure",
+    "Game",
+    "IllegalOption",
+    "InputError",
+    "LimitError",
+    "Option",
+    "RandomBot",
+    "Ref",
+    "Results",
+    "Rules",
+    "Sandbox",
+    "Span",
+    "StepFailed",
+    "View",
+    "load",
+    "simulate",
+]
+
+# Imported on first use, so that a command pays only for the layers that it needs.
+_HOMES = {
+    "bots": ("RandomBot",),
+    "engine.batches": ("Failure", "Results", "simulate"),
+    "engine.decks": ("Deck",),
+    "engine.errors": ("IllegalOption", "LimitError"),
+    "engine.game": ("Game",),
+    "engine.log": ("Event",),
+    "engine.options": ("Option", "Ref"),
+    "engine.rules": ("Rules", "load"),
+    "engine.views": ("Entity", "View"),
+    "language.diagnostics": ("CardwrightError", "Diagnostic", "InputError", "Span"),
+    "scenarios.runner": ("StepFailed",),
+    "scenarios.sandbox": ("Sandbox",),
+}
+
+if not TYPE_CHECKING:
+
+    def __getattr__(name: str) -> object:
+        for module, names in _HOMES.items():
+            if name in names:
+                globals()[name] = getattr(import_module(f"{__name__}.{module}"), name)
+                return globals()[name]
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return __all__

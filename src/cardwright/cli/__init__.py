@@ -1,0 +1,52 @@
+"""The `cardwright` command. Each verb imports what it needs when it runs, to start quickly."""
+
+import io
+import sys
+from typing import Annotated
+
+import typer
+
+from cardwright.cli.check import check
+from cardwright.cli.simulate import simulate
+from cardwright.cli.test import test
+
+app = typer.Typer(
+    add_completion=False,
+    no_args_is_help=True,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+app.command()(check)
+app.command()(test)
+app.command("play", short_help="Another name for `test`.")(test)
+app.command()(simulate)
+
+
+def _show_version(asked: bool) -> None:
+    if asked:
+        from importlib.metadata import version
+
+        print(f"cardwright {version('cardwright')}")
+        raise typer.Exit
+
+
+@app.callback()
+def cardwright(
+    _version: Annotated[
+        bool,
+        typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version."),
+    ] = False,
+) -> None:
+    """Check, test and simulate card games that are written as text.
+
+    Exit status: 0 if all is well, 1 if the rules, tests or input are at fault, 2 for wrong usage.
+    """
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        # A card's name may have letters that this console lacks.
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+    app(prog_name="cardwright")

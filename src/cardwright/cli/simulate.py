@@ -1,0 +1,150 @@
+import sys
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from enum import StrEnum
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from cardwright.cli.output import AsJson, counted, diagnostic_data, print_errors, print_json
+
+if TYPE_CHECKING:
+    from cardwright.engine.batches import Results
+
+
+class ExecutorName(StrEnum):
+    wasm = "wasm"
+    python = "python"
+
+
+class BotName(StrEnum):
+    random = "random"
+
+
+def simulate(
+    game: Annotated[str, typer.Argument(metavar="GAME", help="A shipped pack's name, or a path.")],
+    decks: Annotated[
+        list[str] | None,
+        typer.Option("--deck", metavar="FILE", help="A deck list. Give one for each seat."),
+    ] = None,
+    bots: Annotated[
+        list[BotName] | None,
+        typer.Option("--bot", help="One for all seats, or one for each. [default: random]"),
+    ] = None,
+    games: Annotated[int, typer.Option(min=1, max=2**31 - 1, metavar="N")] = 10_000,
+    seed: Annotated[
+        int, typer.Option(min=0, max=2**32 - 1, metavar="S", help="Fixes every game.")
+    ] = 0,
+    players: Annotated[
+        int | None, typer.Option(metavar="N", help="For a game that takes no decks.")
+    ] = None,
+    jobs: Annotated[
+        int | None, typer.Option(min=1, max=1024, metavar="J", help="[default: all cores]")
+    ] = None,
+    assignments: Annotated[
+        list[str] | None,
+        typer.Option("--set", metavar="NAME=VALUE", help="A game option, or a card's number."),
+    ] = None,
+    executor: ExecutorName = ExecutorName.wasm,
+    as_json: AsJson = False,
+) -> None:
+    """Play many games between bots, and count who wins.
+
+    \b
+    Example:
+      cardwright simulate classic --deck mage --deck warrior --set Fireball.damage=5
+    """
+    from cardwright.engine import batches
+    from cardwright.engine.errors import LimitError
+    from cardwright.engine.rules import load
+    from cardwright.language.diagnostics import InputError
+
+    settings = _settings(assignments or [])
+    try:
+        rules = load(game, executor="wasm" if executor is ExecutorName.wasm else "python")
+        seats = players or len(decks or ()) or rules.players[0]
+        if bots and len(bots) not in (1, seats):
+            raise typer.BadParameter(
+                f"give one, or one for each of {seats} seats", param_hint="--bot"
+            )
+        started, cpu_started = time.perf_counter(), time.process_time()
+        with _progress(games) as advance:
+            results = batches.simulate(
+                rules,
+                games,
+                decks or (),
+                seed=seed,
+                players=players,
+                settings=settings,
+                jobs=jobs,
+                on_progress=advance,
+            )
+    except (InputError, LimitError) as error:
+        if as_json:
+            print_json({"errors": [diagnostic_data(it) for it in error.diagnostics]})
+        print_errors([error])
+        raise typer.Exit(1) from None
+
+    seconds, cpu_seconds = time.perf_counter() - started, time.process_time() - cpu_started
+    names = [Path(deck).stem for deck in decks or ()]
+    if as_json:
+        print_json({**_data(results), "seed": seed, "seconds": seconds, "cpu_seconds": cpu_seconds})
+    else:
+        _show(results, names, rules.name, seconds)
+    if results.failed:
+        first = results.failures[0]
+        print_errors(
+            [f"{counted(results.failed, 'game')} failed; the first had seed {first.seed}:"]
+        )
+        print_errors([first.error])
+        raise typer.Exit(1)
+
+
+def _settings(assignments: list[str]) -> dict[str, str]:
+    settings = {}
+    for assignment in assignments:
+        name, equals, value = assignment.partition("=")
+        if not equals:
+            raise typer.BadParameter(f"write `{assignment}` as NAME=VALUE", param_hint="--set")
+        settings[name.strip()] = value
+    return settings
+
+
+@contextmanager
+def _progress(games: int) -> Iterator[Callable[[int], object] | None]:
+    if not sys.stderr.isatty():
+        yield None
+        return
+    from rich.console import Console
+    from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemainingColumn
+
+    columns = (BarColumn(), MofNCompleteColumn(), "games", TimeRemainingColumn())
+    with Progress(*columns, console=Console(stderr=True), transient=True) as progress:
+        task = progress.add_task("", total=games)
+        yield lambda done: progress.update(task, completed=done)
+
+
+def _data(results: "Results") -> dict[str, Any]:
+    return {
+        "games": results.games,
+        "wins": list(results.wins),
+        "draws": results.draws,
+        "decisions": results.decisions,
+        "failed": results.failed,
+        "failures": [{"seed": it.seed, "error": str(it.error)} for it in results.failures],
+    }
+
+
+def _show(results: "Results", decks: list[str], game: str, seconds: float) -> None:
+    finished = max(1, results.games - results.failed)
+    print(f"{counted(results.games, 'game')} of {game} in {seconds:.1f} s")
+    seats = [f"seat {seat}" for seat in range(len(results.wins))]
+    labels = (
+        [f"{seat}  {deck}" for seat, deck in zip(seats, decks, strict=True)] if decks else seats
+    )
+    width = max(map(len, labels))
+    for label, count in (*zip(labels, results.wins, strict=True), ("draws", results.draws)):
+        print(f"  {label:{width}}  {count:>11,}  {count / finished:6.1%}")
+    print(f"{results.decisions / finished:.1f} decisions a game")

@@ -1,0 +1,99 @@
+"""From rules text to a program for one of the two executors."""
+
+import hashlib
+import marshal
+
+import msgspec
+
+from cardwright.compiler.core.to_python import PRELUDE, python_source
+from cardwright.compiler.core.to_wasm import wasm_module
+from cardwright.compiler.core.unit import Unit
+from cardwright.compiler.core.wasm_format import custom_section
+from cardwright.compiler.lowering.game import lower
+from cardwright.compiler.lowering.plan import Plan
+from cardwright.compiler.manifest import (
+    SECTION,
+    AbilityEntry,
+    CardEntry,
+    EventEntry,
+    FieldEntry,
+    HeadingEntry,
+    Manifest,
+    SettingEntry,
+)
+from cardwright.compiler.products import PythonProgram, WasmProgram, toolchain_digest
+from cardwright.kernel.codes import INTERFACE_VERSION
+from cardwright.language.model import Catalogue, Part
+
+
+def build_wasm(catalogue: Catalogue) -> WasmProgram:
+    unit, manifest = _lowered(catalogue)
+    exports = unit.exports()
+    module = wasm_module(unit.link(exports), exports, unit.memory)
+    return WasmProgram(manifest, module + custom_section(SECTION, msgspec.json.encode(manifest)))
+
+
+def build_python(catalogue: Catalogue) -> PythonProgram:
+    """It holds every function, reached or not, since a play may call any of them."""
+    unit, manifest = _lowered(catalogue)
+    program = unit.link(unit.everything())
+    source = PRELUDE + python_source(program)
+    file = f"<cardwright {manifest.name} {manifest.fingerprint[:8]}>"
+    return PythonProgram(
+        manifest,
+        file,
+        source,
+        marshal.dumps(compile(source, file, "exec")),
+        unit.memory.top,
+        {address: value for address, value in unit.memory.initial.items() if value},
+        list(program.functions),
+        sorted(program.pausing),
+    )
+
+
+def _lowered(catalogue: Catalogue) -> tuple[Unit, Manifest]:
+    plan = Plan(catalogue)
+    unit, source = lower(plan)
+    # Comments, layout and file names are no part of it: the same game has the same fingerprint.
+    names = [it.name for it in (*plan.kinds, *plan.fields, *catalogue.tags.values())]
+    content = repr((toolchain_digest(), source, plan.sizes(), unit.memory.initial, names))
+    return unit, _manifest(plan, hashlib.sha256(content.encode()).hexdigest()[:32])
+
+
+def _manifest(plan: Plan, fingerprint: str) -> Manifest:
+    catalogue = plan.catalogue
+    declared = set(catalogue.archetypes.values())
+    game_rules = [rule for effect in catalogue.game.effects for rule in effect.rules]
+    starts = any(isinstance(it, Part) and it.moment.name == "start" for it in game_rules)
+    return Manifest(
+        interface=INTERFACE_VERSION,
+        name=catalogue.name,
+        fingerprint=fingerprint,
+        players=(catalogue.fewest_players, catalogue.most_players),
+        playable=starts and catalogue.most_players > 0,
+        deck_zone=catalogue.deck_pile.zone if catalogue.deck_pile else None,
+        headings=[HeadingEntry(it.name, it.tag.name, it.pile.zone) for it in catalogue.headings],
+        capacities=catalogue.capacities,
+        cards=[
+            CardEntry(it.name, it.title, [tag.name for tag in it.tags], it in declared)
+            for it in plan.kinds
+        ],
+        tags=list(catalogue.tags),
+        fields=[FieldEntry(it.name, it.role, it.per) for it in plan.fields],
+        piles=list(catalogue.piles),
+        shared_piles=[it.name for it in catalogue.piles.values() if it.shared],
+        events=[
+            EventEntry(it.name, [(value.name, value.type.name.lower()) for value in it.payload])
+            for it in plan.events
+        ],
+        moments=list(catalogue.moments),
+        abilities=[AbilityEntry(it.name, it.word) for it in plan.abilities],
+        effects=[it.name for it in plan.effects],
+        reasons=catalogue.reasons,
+        settings=[
+            SettingEntry(it.name, it.value, it.lowest, it.highest, it.choices)
+            for it in plan.settings
+        ],
+        labels=plan.labels,
+        sites=plan.sites,
+    )

@@ -1,0 +1,82 @@
+"""Lowers a whole catalogue, and joins it with the kernel."""
+
+from functools import cache
+from pathlib import Path
+
+from cardwright import kernel
+from cardwright.compiler.core.unit import Unit
+from cardwright.compiler.lowering.events import EventLowering, write_order_keys
+from cardwright.compiler.lowering.fields import write_fields
+from cardwright.compiler.lowering.plan import Plan
+from cardwright.compiler.lowering.rules import RuleLowering
+from cardwright.compiler.lowering.statements import raiser_name
+from cardwright.compiler.lowering.tables import write_tables
+from cardwright.compiler.lowering.writer import Output
+from cardwright.kernel.core import Dispatch
+
+_TABLES = ["HEARS", "REACT", "MODIFY", "MODIFY_LIVE", "PART_RUN", "PART_AIM", "PART_REFUSAL", "OFFER", "REFUSAL", "TARGET_REFUSAL", "PAY", "PERFORM"]
+
+
+@cache
+def kernel_sources() -> dict[str, str]:
+    """The layout needs the codes, and all the rest need the layout."""
+    folder = Path(kernel.__file__).parent
+    rest = sorted({path.stem for path in folder.glob("*.py")} - {"__init__", "core"})
+    names = dict.fromkeys(["codes", "layout", *rest])
+    return {name: (folder / f"{name}.py").read_text(encoding="utf-8") for name in names}
+
+
+def kernel_unit(plan: Plan) -> Unit:
+    unit = Unit(plan.sizes())
+    for name, source in kernel_sources().items():
+        unit.add(source, f"kernel/{name}.py")
+    return unit
+
+
+def lower(plan: Plan) -> tuple[Unit, str]:
+    """The unit, ready to link, and the core that the rules became."""
+    output = Output(plan)
+    rules = RuleLowering(output)
+    for definition in plan.definitions:
+        rules.definition(definition)
+    for verb in plan.verbs:
+        rules.verb(verb)
+    for event in plan.events:
+        EventLowering(output, event).write()
+    for ability in plan.abilities:
+        rules.ability(ability)
+    for rule in plan.rules:
+        rules.rule(rule)
+    write_fields(output)
+    _write_glue(output)
+
+    unit = kernel_unit(plan)
+    unit.names.update({name: Dispatch(rules.tables[name]) for name in _TABLES})
+    unit.names["ORDER_KEY"] = Dispatch(write_order_keys(output))
+    unit.names["ENTRIES"] = Dispatch(["enter_game", "enter_imposed"])
+    write_tables(unit, plan, rules.members)
+    source = output.text()
+    unit.add(source, "rules")
+    return unit, source
+
+
+def _write_glue(output: Output) -> None:
+    plan, catalogue = output.plan, output.plan.catalogue
+    output.function("nothing_for", "entity: Entity")
+
+    out = output.function("refresh_if_automatic", "depth")
+    if not catalogue.refresh_manually:
+        out.line("refresh(depth)")
+
+    out = output.function("offer_actions", "actor: Entity")
+    for pile in catalogue.piles.values():
+        if pile.grants:
+            block = "GAME_ANNEX" if pile.shared else "annex[actor]"
+            out.line(f"offer_pile(actor, {block} + {pile.zone} * PILE)")
+    with out.block("if zone[actor] == LOOSE"):
+        out.line("offer_abilities_of(actor, actor)")
+
+    entities = ("actor: Entity", "source: Entity", "aimed: Entity")
+    out = output.function("raise_acted", *entities, "ability", "depth")
+    acted = raiser_name(plan, catalogue.events["Acted"])
+    out.line(f"return {acted}(actor, source, aimed, ability, ability_site[ability], depth)")

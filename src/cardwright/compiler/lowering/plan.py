@@ -1,0 +1,137 @@
+"""The plan gives every declared thing its number, and works out the sizes of the state."""
+
+from collections.abc import Hashable, Iterable
+from typing import TypeVar
+
+from cardwright.compiler.lowering.reads import Reads
+from cardwright.compiler.manifest import Site
+from cardwright.kernel import codes
+from cardwright.language.diagnostics import Span
+from cardwright.language.model import (
+    FIRST_PILE_ZONE,
+    Archetype,
+    Catalogue,
+    Event,
+    Field,
+    Grant,
+    Modifier,
+    Rule,
+    Stream,
+    Trigger,
+)
+
+Numbered = TypeVar("Numbered", bound=Hashable)
+
+
+def numbered(things: Iterable[Numbered], first: int = 0) -> dict[Numbered, int]:
+    return {thing: number for number, thing in enumerate(dict.fromkeys(things), first)}
+
+
+def zone_mask(zones: Iterable[int]) -> int:
+    return sum(1 << zone for zone in set(zones))
+
+
+class Plan:
+    def __init__(self, catalogue: Catalogue) -> None:
+        self.catalogue = catalogue
+        self.kinds = numbered([*catalogue.archetypes.values(), catalogue.player, catalogue.game])
+        self.settings = numbered(catalogue.settings)
+        self.streams = numbered(catalogue.streams.values())
+        self.moments = numbered(catalogue.moments.values())
+        self.events = numbered(catalogue.events.values())
+        self.abilities = numbered(catalogue.abilities.values())
+        self.verbs = numbered(catalogue.verbs)
+        self.definitions = numbered(catalogue.definitions)
+        self.effects = numbered(catalogue.effects)
+        self.effect_of = {rule: effect for effect in catalogue.effects for rule in effect.rules}
+        #: 0 ends a list of rules.
+        self.rules = numbered(self.effect_of, 1)
+
+        fields = catalogue.fields.values()
+        self.fields = numbered(fields)
+        self.row_fields = numbered(it for it in fields if it.per == "entity")
+        self.annex_fields = numbered(it for it in fields if it.per != "entity")
+        self.pools = numbered(it for it in self.row_fields if it.role == "pool")
+        self.tag_words = (len(catalogue.tags) + 31) // 32
+
+        #: Only what some rule listens for has a hook, and only that costs time when it happens.
+        self.hooks: dict[tuple[Event, bool] | Field, int] = {}
+        self.hook_of = {rule: self._hook(rule) for rule in self.rules}
+        self.orders = numbered((it for it in self.events if it.order), 1)
+        self.reads = Reads(catalogue, self.rules)
+
+        self.sites = [Site("", 0, 0, "")]
+        self._site_numbers: dict[tuple[Span, str], int] = {}
+        self.labels: list[str] = []
+
+    def _hook(self, rule: Rule) -> int:
+        key: tuple[Event, bool] | Field
+        match rule:
+            case Trigger(event=None):
+                return codes.THIS_TURN
+            case Trigger(event=Event() as event):
+                key = (event, rule.before)
+            case Modifier(live_stat=None):
+                return codes.STORED_STATS
+            case Modifier(live_stat=Field() as stat):
+                key = stat
+            case _:
+                return codes.UNLISTED
+        return self.hooks.setdefault(key, codes.THIS_TURN + 1 + len(self.hooks))
+
+    def site(self, span: Span, prompt: str = "") -> int:
+        if (span, prompt) not in self._site_numbers:
+            self._site_numbers[span, prompt] = len(self.sites)
+            self.sites.append(Site(span.file, span.line, span.column, span.text, prompt))
+        return self._site_numbers[span, prompt]
+
+    def label(self, text: str) -> int:
+        self.labels.append(text)
+        return len(self.labels) - 1
+
+    def kind_address(self, archetype: Archetype) -> str:
+        return f"(FIRST_KIND + {self.kinds[archetype]} * KIND_ROW)"
+
+    def field_word(self, field: Field, entity: str) -> str:
+        """Where a field is stored, as a core subscript."""
+        if field.per == "entity":
+            return f"row_fields[{entity} + {self.row_fields[field]}]"
+        block = "GAME_ANNEX" if field.per == "game" else f"annex[{entity}]"
+        return f"annex_fields[{block} + {self.annex_fields[field]}]"
+
+    def stream_address(self, stream: Stream) -> str:
+        return f"streams.address + {4 * self.streams[stream]}"
+
+    def sizes(self) -> dict[str, int]:
+        """The constants that the kernel lays out its memory with."""
+        catalogue = self.catalogue
+        piles = catalogue.piles.values()
+        printed = {effect for archetype in self.kinds for effect in archetype.effects}
+        given = [effect for effect in self.effects if effect.name or effect not in printed]
+        return {
+            "ENTITY_LIMIT": catalogue.capacities["entities"],
+            "EFFECT_LIMIT": catalogue.capacities["effects"],
+            "HOLDER_LIMIT": catalogue.capacities["holders"],
+            "SEATS": max(1, catalogue.most_players),
+            "ZONES": FIRST_PILE_ZONE + len(piles),
+            "TAG_WORDS": self.tag_words,
+            "ROW_FIELDS": len(self.row_fields),
+            "ANNEX_FIELDS": len(self.annex_fields),
+            "FIELDS": len(self.fields),
+            "KINDS": len(self.kinds),
+            "MOMENTS": len(self.moments),
+            "CAPTURES": max(len(effect.captures) for effect in self.effects),
+            "EVENT_VALUES": max(len(event.payload) for event in self.events),
+            "HOOKS": codes.THIS_TURN + 1 + len(self.hooks),
+            "STREAMS": len(self.streams),
+            "NUMBERS": len(self.settings),
+            "ABILITIES": len(self.abilities),
+            "HIDDEN_ZONES": zone_mask(it.zone for it in piles if it.visibility == "hidden"),
+            "PRIVATE_ZONES": zone_mask(it.zone for it in piles if it.visibility == "private"),
+            "SHARED_ZONES": zone_mask(it.zone for it in piles if it.shared),
+            "MUTED": 1 << catalogue.tags["Muted"].index,
+            "MUTED_WATCH": self.reads.bit(catalogue.tags["Muted"]),
+            "TURN_WATCH": self.reads.bit("turn"),
+            "START_MOMENT": self.moments[catalogue.moments["start"]],
+            "HAS_GIVEN_ABILITIES": any(isinstance(r, Grant) for it in given for r in it.rules),
+        }

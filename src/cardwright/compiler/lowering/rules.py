@@ -1,0 +1,221 @@
+"""Lowers each rule, ability, verb and definition to the functions that the kernel calls."""
+
+from collections import defaultdict
+
+from cardwright.compiler.lowering import expressions, groups
+from cardwright.compiler.lowering.expressions import value
+from cardwright.compiler.lowering.statements import Body, verb_name
+from cardwright.compiler.lowering.writer import Output, Writer, slug
+from cardwright.language.expression_nodes import Expression, Node, Use, free_variables
+from cardwright.language.model import (
+    Ability,
+    Change,
+    Definition,
+    Grant,
+    Modifier,
+    Moment,
+    Part,
+    Requirement,
+    Rule,
+    Tag,
+    Trigger,
+    Type,
+    Verb,
+)
+from cardwright.language.rules import nodes_of
+from cardwright.language.statement_nodes import Expire
+
+
+class RuleLowering:
+    def __init__(self, output: Output) -> None:
+        self.output = output
+        self.plan = output.plan
+        #: The members of each dispatch table, and each rule's place in its tables.
+        self.tables: dict[str, list[str]] = defaultdict(list)
+        self.members: dict[Rule, int] = {}
+
+    def member(self, table: str, *parameters: str) -> Writer:
+        name = f"{table.lower()}_{len(self.tables[table])}"
+        self.tables[table].append(name)
+        return self.output.function(name, *parameters)
+
+    def rule(self, rule: Rule) -> None:
+        match rule:
+            case Trigger():
+                self.members[rule] = len(self.tables["REACT"])
+                self.trigger(rule)
+            case Modifier():
+                self.members[rule] = len(self.tables["MODIFY_LIVE" if rule.live_stat else "MODIFY"])
+                (self.live_modifier if rule.live_stat else self.modifier)(rule)
+            case Part():
+                self.members[rule] = len(self.tables["PART_RUN"])
+                self.part(rule)
+
+    def load(self, out: Writer, rule: Rule, used: list[Node], host: str, record: str) -> None:
+        """Copy what the code will use out of the record, which may not outlast the code."""
+        assert not isinstance(rule, Grant)
+        below = {part for node in used for part in node.descendants()}
+        origins = {
+            rule.me: host,
+            rule.giver: f"record_giver[{record}] if record_giver[{record}] else {host}",
+        }
+        for slot, variable in enumerate(self.plan.effect_of[rule].captures):
+            origins[variable] = f"captured[{record} + {slot}]"
+        if isinstance(rule, Trigger):
+            origins |= {it: f"frame_value[frame + {it.slot}]" for it in rule.payload}
+        for variable, origin in origins.items():
+            if variable in below:
+                out.define(variable, origin)
+        if any(isinstance(part, Expire) for part in below):
+            out.line(f"own_host: Entity = {host}", f"own_stamp: int = record_stamp[{record}]")
+
+    def trigger(self, rule: Trigger) -> None:
+        hears = self.member("HEARS", "record", "frame")
+        if rule.condition:
+            self.load(hears, rule, [rule.condition], "record_host[record]", "record")
+        hears.line(f"return {value(hears, rule.condition) if rule.condition else 1}")
+
+        out = self.member("REACT", "record", "frame", "depth")
+        self.load(out, rule, [*rule.body], "record_host[record]", "record")
+        body = Body(out, has_frame=True)
+        body.cancel = lambda: out.line("frame_cancelled[frame] = 1", "return")
+        body.block(rule.body)
+
+    def modifier(self, rule: Modifier) -> None:
+        out = self.member("MODIFY", "record")
+        self.load(out, rule, nodes_of(rule), "record_host[record]", "record")
+
+        def modify(member: str) -> None:
+            out.names[rule.member] = [member]
+            out.line(f"touch({member})")
+            for change in rule.changes:
+                if isinstance(change.target, Tag):
+                    word, bit = divmod(change.target.index, 32)
+                    how = "|= " if change.operator == "gain" else "&= ~"
+                    out.line(f"tags[{member} + {word}] {how}{1 << bit}")
+                else:
+                    out.line(_changed(out, self.plan.field_word(change.target, member), change))
+
+        with out.block(f"if {value(out, rule.condition) if rule.condition else True}"):
+            groups.each(out, rule.group, modify)
+
+    def live_modifier(self, rule: Modifier) -> None:
+        out = self.member("MODIFY_LIVE", "record", "subject: Entity", "amount")
+        self.load(out, rule, nodes_of(rule), "record_host[record]", "record")
+        condition = f" and {value(out, rule.condition)}" if rule.condition else ""
+        with out.block(f"if {groups.contains(out, rule.group, 'subject', False)}{condition}"):
+            out.names[rule.member] = ["subject"]
+            out.line(*(_changed(out, "amount", change) for change in rule.changes))
+        out.line("return amount")
+
+    def part(self, rule: Part) -> None:
+        out = self.member("PART_RUN", "host: Entity", "record", "aimed: Entity", "depth")
+        self.load(out, rule, [*rule.body], "host", "record")
+        out.names[rule.target] = ["aimed"]
+        with out.block(f"if {'aimed' if rule.aim else True}"):
+            Body(out).block(rule.body)
+
+        # Only printed parts are asked for their targets and requirements, so there is no record.
+        if rule.aim:
+            out = self.member("PART_AIM", "host: Entity")
+            self.load(out, rule, [rule.aim], "host", "0")
+            groups.push(out, rule.aim)
+            out.line("return 1")
+        else:
+            self.tables["PART_AIM"].append("nothing_for")
+        if rule.requirements:
+            out = self.member("PART_REFUSAL", "host: Entity")
+            self.load(out, rule, [it.condition for it in rule.requirements], "host", "0")
+            self.require(out, rule.requirements)
+        else:
+            self.tables["PART_REFUSAL"].append("nothing_for")
+
+    def require(self, out: Writer, requirements: list[Requirement]) -> None:
+        for requirement in requirements:
+            with out.block(f"if not {value(out, requirement.condition)}"):
+                out.line(f"return {1 + self.plan.catalogue.reasons.index(requirement.reason)}")
+
+    def ability_function(self, table: str, ability: Ability, *more: str) -> Writer:
+        name = f"{table.lower()}{self.plan.abilities[ability]}_{slug(ability.name)}"
+        self.tables[table].append(name)
+        out = self.output.function(name, "actor: Entity", "source: Entity", *more)
+        out.names |= {ability.actor: ["actor"], ability.me: ["source"], ability.target: ["aimed"]}
+        return out
+
+    def ability(self, ability: Ability) -> None:
+        plan = self.plan
+        aimed = [
+            it for it in ability.requirements if ability.target in free_variables(it.condition)
+        ]
+        refusal = self.ability_function("REFUSAL", ability)
+        self.require(refusal, [it for it in ability.requirements if it not in aimed])
+        pay = self.ability_function("PAY", ability)
+        payments: list[str] = []
+        for pool, cost in ability.costs:
+            payer = {"entity": "actor", "player": "holder[actor]", "game": "GAME"}[pool.per]
+            with refusal.block(f"if {plan.field_word(pool, payer)} < {value(refusal, cost)}"):
+                refusal.line("return CANNOT_AFFORD")
+            amount = pay.local("cost", f"larger(0, {value(pay, cost)})")
+            payments.append(f"add_{plan.fields[pool]}({payer}, -{amount})")
+        pay.line(*payments)
+        if isinstance(ability.aim, Moment):
+            refusal.line(f"return part_refusal(source, {plan.moments[ability.aim]})")
+
+        target_refusal = self.ability_function("TARGET_REFUSAL", ability, "aimed: Entity")
+        self.require(target_refusal, aimed)
+        self.offer(ability, refusal.name, target_refusal.name)
+        Body(self.ability_function("PERFORM", ability, "aimed: Entity", "depth")).block(
+            ability.body
+        )
+
+    def offer(self, ability: Ability, refusal: str, target_refusal: str) -> None:
+        out = self.ability_function("OFFER", ability)
+        number = self.plan.abilities[ability]
+        untargeted = f"add_option({number}, source, 0, 0)"
+
+        def offer_target(target: str) -> None:
+            with out.block(f"if not {target_refusal}(actor, source, {target})"):
+                out.line(f"add_option({number}, source, {target}, 0)")
+
+        with out.block(f"if {refusal}(actor, source)"):
+            out.line("return")
+        if not ability.aim:
+            out.line(untargeted)
+            return
+        out.line("offered = Run.option_top")
+        if isinstance(ability.aim, Expression):
+            groups.each(out, ability.aim, offer_target)
+        else:
+            out.line("start = Game.list_top")
+            with out.block(f"if not push_part_targets(source, {self.plan.moments[ability.aim]})"):
+                out.line(untargeted, "return")
+            groups.each_listed(out, "start", out.local("end", "Game.list_top"), offer_target)
+            out.line("Game.list_top = start")
+        if ability.target_optional:
+            with out.block("if Run.option_top == offered"):
+                out.line(untargeted)
+
+    def verb(self, verb: Verb) -> None:
+        parameters = [slot.variable for slot in verb.slots if slot.variable]
+        out = self.output.function(
+            verb_name(self.plan, verb), verb.me, *parameters, "site", "depth"
+        )
+        out.line("enter(1, site, depth)", "depth += 1")
+        Body(out).block(verb.body)
+
+    def definition(self, definition: Definition) -> None:
+        name = expressions.definition_name(self.plan, definition)
+        out = self.output.function(name, definition.me, *definition.parameters)
+        # Definitions that each use several others could otherwise take for ever without a loop.
+        if sum(isinstance(part, Use) for part in definition.value.descendants()) > 1:
+            out.line(f"spend(1, {self.plan.site(definition.span)})")
+        if definition.value.type.is_plural:
+            groups.push(out, definition.value)
+        else:
+            out.line(f"return {value(out, definition.value)}")
+
+
+def _changed(out: Writer, word: str, change: Change) -> str:
+    assert change.amount and change.amount.type is Type.NUMBER
+    operator = "=" if change.operator == "=" else f"{change.operator}="
+    return f"{word} {operator} {value(out, change.amount)}"

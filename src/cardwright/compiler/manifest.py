@@ -1,0 +1,81 @@
+"""What a host needs to know about a compiled game: the names behind the module's numbers."""
+
+from msgspec import Struct
+
+SECTION = "cardwright.manifest"
+
+
+class Site(Struct, frozen=True, array_like=True):
+    """A line of the rules that the log or an error can point to."""
+
+    file: str
+    line: int
+    column: int
+    text: str
+    #: What a decision made there asks.
+    prompt: str = ""
+
+
+class CardEntry(Struct, frozen=True, omit_defaults=True):
+    name: str
+    title: str
+    tags: list[str]
+    #: False for the game's own archetype and the default player's.
+    declared: bool = True
+
+
+class FieldEntry(Struct, frozen=True):
+    name: str
+    role: str
+    per: str
+
+
+class EventEntry(Struct, frozen=True):
+    name: str
+    #: The name and type of each value, the subject and source included.
+    values: list[tuple[str, str]]
+
+
+class AbilityEntry(Struct, frozen=True):
+    name: str
+    word: str
+
+
+class SettingEntry(Struct, frozen=True, omit_defaults=True):
+    name: str
+    value: int
+    lowest: int | None = None
+    highest: int | None = None
+    choices: tuple[str, ...] = ()
+
+
+class HeadingEntry(Struct, frozen=True):
+    name: str
+    tag: str
+    zone: int
+
+
+class Manifest(Struct, frozen=True):
+    interface: int
+    name: str
+    fingerprint: str
+    #: The fewest and the most. Both are 0 if the rules have no `players` line.
+    players: tuple[int, int]
+    #: Whether the game has an `on start`.
+    playable: bool
+    deck_zone: int | None
+    headings: list[HeadingEntry]
+    capacities: dict[str, int]
+    cards: list[CardEntry]
+    tags: list[str]
+    fields: list[FieldEntry]
+    piles: list[str]
+    shared_piles: list[str]
+    events: list[EventEntry]
+    moments: list[str]
+    abilities: list[AbilityEntry]
+    effects: list[str]
+    reasons: list[str]
+    settings: list[SettingEntry]
+    labels: list[str]
+    sites: list[Site]

@@ -1,0 +1,38 @@
+"""What a build gives. Kept apart from the compiler, so that a cached game need not import that."""
+
+import hashlib
+from functools import cache
+from pathlib import Path
+
+from msgspec import Struct
+
+from cardwright.compiler.manifest import Manifest
+
+
+class WasmProgram(Struct, frozen=True):
+    manifest: Manifest
+    #: Portable WebAssembly, with the manifest in a custom section.
+    module: bytes
+
+
+class PythonProgram(Struct, frozen=True):
+    manifest: Manifest
+    file: str
+    source: str
+    #: The source, compiled and marshalled by this very version of Python.
+    code: bytes
+    memory_words: int
+    initial: dict[int, int]
+    functions: list[str]
+    pausing: list[str]
+
+
+@cache
+def toolchain_digest() -> str:
+    """Changes whenever the code that turns rules into a program does."""
+    package = Path(__file__).parent.parent
+    digest = hashlib.sha256()
+    for layer in ("language", "kernel", "compiler"):
+        for path in sorted((package / layer).rglob("*.py"), key=Path.as_posix):
+            digest.update(path.read_bytes().replace(b"\r\n", b"\n"))
+    return digest.hexdigest()

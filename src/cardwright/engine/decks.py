@@ -1,0 +1,183 @@
+"""Deck lists, read as people type them, paste them or save them from a spreadsheet."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+from cardwright.compiler.manifest import HeadingEntry, Manifest
+from cardwright.kernel.codes import DECK_LIMIT
+from cardwright.language.diagnostics import Report, Span, nearest, problem, suggestion
+from cardwright.language.model import folded
+from cardwright.language.sources import Source
+
+_LONGEST_LINE = 500
+_GAP = r"""[\s;,|"]"""
+_COUNT = r"(?P<count>-?\d{1,9})(?:\.0+)?"
+_COUNT_FIRST = re.compile(
+    rf"{_GAP}*[x\u00d7]?{_COUNT}(?:\s*[x\u00d7*])?{_GAP}+(?P<cost>\(\d+\)\s*)?(?P<name>.+)", re.I
+)
+_COUNT_LAST = re.compile(rf"(?P<name>.+?){_GAP}+[x\u00d7*(]?\s*{_COUNT}[x\u00d7)]?{_GAP}*", re.I)
+_PASTED = re.compile(r"#\s*(?=\d+\s*[x\u00d7]\s*\(\d+\))", re.I)
+_HEADING = re.compile(rf"[#\s\"]*(?P<key>[^\W\d][\w ]*?)\s*[:=;,\t]{_GAP}*(?P<value>.*)")
+_TRAILING_COMMENT = re.compile(r"\s(#|//).*")
+#: The code that comes with a list pasted from a game, and says the same as its lines.
+_DECK_CODE = re.compile(r"[A-Za-z0-9+/]{20,}=*")
+
+
+@dataclass(frozen=True)
+class Deck:
+    """A deck list that has been read. Get one from `Rules.read_deck`."""
+
+    name: str
+    #: The cards' identifiers, top first.
+    cards: tuple[str, ...]
+    #: The card that each heading picked, such as `("Class", "JainaProudmoore")`.
+    headings: tuple[tuple[str, str], ...] = ()
+
+
+@dataclass
+class DeckReader:
+    manifest: Manifest
+    titles: dict[str, int] = field(init=False)
+    numbers: dict[str, int] = field(init=False)
+
+    def __post_init__(self) -> None:
+        declared = [(n, card) for n, card in enumerate(self.manifest.cards) if card.declared]
+        self.numbers = {card.name: number for number, card in declared}
+        self.titles = {}
+        for number, card in declared:
+            self.titles.setdefault(folded(card.title), number)
+        for number, card in declared:
+            self.titles.setdefault(folded(card.name), number)
+
+    def read(self, source: Source) -> Deck:
+        report = Report()
+        cards: list[int] = []
+        picked: dict[str, int | None] = {}
+        lines = source.lines()
+        counted = any(_COUNT_FIRST.match(it) or _PASTED.match(it) for it in lines[:200]) or any(
+            _COUNT_LAST.fullmatch(it[:_LONGEST_LINE]) for it in lines[:200]
+        )
+        started = False
+        for number, text in enumerate(lines, 1):
+            with report:
+                span = Span(source.name, number, 1, len(text), text)
+                if len(text) > _LONGEST_LINE:
+                    message = f"this line is longer than {_LONGEST_LINE} characters"
+                    raise problem("limit", message, span, "put each card on a line of its own")
+                if not folded(text) or self.heading(span, picked):
+                    continue
+                entry = self.entry(span, may_be_title=counted and not started)
+                started = started or entry is not None
+                if entry and len(cards) + entry[0] > DECK_LIMIT:
+                    message = f"a deck has {DECK_LIMIT:,} cards at most"
+                    raise problem("limit", message, span, "check the count")
+                if entry:
+                    cards += [self.card(*entry[1:])] * entry[0]
+        report.raise_if_any()
+        with report:
+            if not cards:
+                hint = "write a card on each line, as in `2 Name`"
+                raise problem("empty", "this deck has no cards", Span(source.name), hint)
+            for heading in self.manifest.headings:
+                if heading.name not in picked:
+                    picked[heading.name] = self.implied(heading, cards, Span(source.name))
+        report.raise_if_any()
+        names = self.manifest.cards
+        headings = tuple(
+            (key, names[card].name) for key, card in picked.items() if card is not None
+        )
+        return Deck(source.name, tuple(names[card].name for card in cards), headings)
+
+    def entry(self, line: Span, may_be_title: bool) -> tuple[int, str, Span] | None:
+        """A count, a name and the name's place; or None for a line that lists no card."""
+        text = line.text
+        start = len(text) - len(text.lstrip())
+        if pasted := _PASTED.match(text, start):
+            start = pasted.end()
+        elif text.startswith(("#", "//"), start):
+            return None
+        rest = _TRAILING_COMMENT.sub("", text[start:])
+        forms = (_COUNT_FIRST.fullmatch(rest), _COUNT_LAST.fullmatch(rest))
+        matches = [match for match in forms if match and folded(match["name"])]
+        known = [match for match in matches if folded(match["name"]) in self.titles]
+        if not known and folded(rest) in self.titles:
+            return 1, rest, line
+        if not known and not forms[0]:
+            titles = (card.title for card in self.manifest.cards)
+            name = matches[0]["name"] if matches else rest
+            misspelt = nearest(name.strip(), titles, cutoff=0.8)
+            if _DECK_CODE.fullmatch(rest.strip()) or (may_be_title and not misspelt):
+                return None
+        if not matches:
+            return 1, rest, Span(line.file, line.line, start + 1, len(rest), text)
+        match = (known or matches)[0]
+        if int(match["count"]) < 0:
+            raise problem("wrong-type", "a count cannot be negative", line, "check the count")
+        column = start + match.start("name") + 1
+        place = Span(line.file, line.line, column, len(match["name"]), text)
+        return int(match["count"]), match["name"], place
+
+    def card(self, name: str, span: Span) -> int:
+        name = name.strip(' \t;,|"')
+        number = self.numbers.get(name, self.titles.get(folded(name)))
+        if number is None:
+            titles = [card.title for card in self.manifest.cards if card.declared]
+            hint = suggestion(
+                name, titles, f"`{self.manifest.name}` has no card with a name like it"
+            )
+            raise problem("unknown-name", f"unknown card `{name}`", span, hint)
+        return number
+
+    def candidates(self, heading: HeadingEntry) -> dict[str, int]:
+        """Each card with the heading's tag, by its name and by any tag that it alone has."""
+        cards = {n: it for n, it in enumerate(self.manifest.cards) if heading.tag in it.tags}
+        tags = [tag for card in cards.values() for tag in set(card.tags)]
+        by_tag = {t: n for n, it in cards.items() for t in it.tags if tags.count(t) == 1}
+        by_tag.pop(heading.tag, None)
+        return by_tag | {card.title: number for number, card in cards.items()}
+
+    def heading(self, line: Span, picked: dict[str, int | None]) -> bool:
+        match = _HEADING.fullmatch(_TRAILING_COMMENT.sub("", line.text.strip()))
+        for heading in self.manifest.headings:
+            if match and folded(match["key"]) == folded(heading.name):
+                candidates = self.candidates(heading)
+                choice = {folded(it): n for it, n in candidates.items()}.get(folded(match["value"]))
+                column = line.text.find(match["value"]) + 1
+                span = Span(line.file, line.line, column, len(match["value"]), line.text)
+                if picked.setdefault(heading.name, choice) != choice and choice is not None:
+                    message = f"this deck has another `{heading.name}` above"
+                    raise problem("duplicate", message, span, "keep one deck in each file")
+                if choice is None:
+                    message = f"unknown {heading.name.lower()} `{match['value']}`"
+                    hint = suggestion(match["value"], candidates)
+                    raise problem("unknown-name", message, span, hint)
+                return True
+        return False
+
+    def implied(self, heading: HeadingEntry, cards: Iterable[int], span: Span) -> int:
+        """A missing heading is no fault if the cards' tags leave only one choice."""
+        candidates = self.candidates(heading)
+        tags = {tag for card in cards for tag in self.manifest.cards[card].tags}
+        everyone = set(candidates.values())
+        fitting = {candidates[tag] for tag in tags & candidates.keys()} or everyone
+        if len(fitting) != 1:
+            example = next(iter(candidates), "...")
+            hint = f"add a line such as `{heading.name}: {example}`"
+            raise problem("missing-heading", f"this deck has no `{heading.name}`", span, hint)
+        return fitting.pop()
+
+    def placed(self, deck: Deck) -> list[tuple[int, int]]:
+        """The kind and the zone of each card, as the module takes them."""
+        zones = {heading.name: heading.zone for heading in self.manifest.headings}
+        assert self.manifest.deck_zone is not None
+        report, span = Report(), Span(deck.name)
+        placed = []
+        for heading, name in (*deck.headings, *(("", card) for card in deck.cards)):
+            with report:
+                placed.append((self.card(name, span), zones.get(heading, self.manifest.deck_zone)))
+        if len(placed) > DECK_LIMIT:
+            with report:
+                raise problem("limit", f"a deck has {DECK_LIMIT:,} cards at most", span)
+        report.raise_if_any()
+        return placed

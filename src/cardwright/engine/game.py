@@ -1,0 +1,235 @@
+"""A game in progress. Its state is an immutable block of bytes, which copies share."""
+
+from __future__ import annotations
+
+import hashlib
+from typing import TYPE_CHECKING, Any
+
+import msgspec
+
+from cardwright.engine.errors import IllegalOption, input_error, limit_error
+from cardwright.engine.log import Event, LogReader
+from cardwright.engine.machine import Machine, Trapped, Tuning, seed_words, status_of
+from cardwright.engine.options import Option, normalised
+from cardwright.engine.views import View, new_view, seats_in
+from cardwright.kernel import codes
+from cardwright.language.diagnostics import suggestion
+
+if TYPE_CHECKING:
+    from cardwright.engine.rules import Rules
+
+#: The log so far, newest first: one call's entries, then those before. Copies share it.
+Chunks = tuple[bytes, "Chunks"] | None
+
+_MAGIC = b"cardwright state "
+_FORMAT = _MAGIC + b"1\n"
+
+
+class _Snapshot(msgspec.Struct, array_like=True):
+    fingerprint: str
+    tuning: Tuning
+    state: bytes
+
+
+def pack_state(fingerprint: str, tuning: Tuning, state: bytes) -> bytes:
+    content = msgspec.msgpack.encode(_Snapshot(fingerprint, tuning, state))
+    return _FORMAT + hashlib.sha256(content).digest()[:16] + content
+
+
+def unpack_state(fingerprint: str, saved: bytes) -> tuple[Tuning, bytes]:
+    checksum, content = saved[len(_FORMAT) :][:16], saved[len(_FORMAT) + 16 :]
+    if not saved.startswith(_FORMAT):
+        fault = (
+            "are from a newer Cardwright" if saved.startswith(_MAGIC) else "are not a game state"
+        )
+        raise input_error("bad-state", f"these bytes {fault}", "state", "use `Game.to_bytes()`")
+    if hashlib.sha256(content).digest()[:16] != checksum:
+        raise input_error("bad-state", "this state is damaged or cut short", "state")
+    snapshot = msgspec.msgpack.decode(content, type=_Snapshot)
+    if snapshot.fingerprint != fingerprint:
+        hint = "a state opens only with the same rules and the same version of Cardwright"
+        raise input_error("bad-state", "this state was made by other rules", "state", hint)
+    return snapshot.tuning, snapshot.state
+
+
+class Game:
+    """Get one from `Rules.new_game`. Games are equal when their states are; logs do not count."""
+
+    __slots__ = ("_chunks", "_logging", "_options", "_rules", "_state", "_status", "_tuning")
+
+    def __init__(
+        self, rules: Rules, tuning: Tuning, state: bytes, logging: bool, chunks: Chunks = None
+    ) -> None:
+        self._rules = rules
+        self._tuning = tuning
+        self._logging = logging
+        self._chunks = chunks
+        self._state = state
+        self._status = status_of(state)
+        self._options: tuple[Option, ...] | None = None
+
+    @property
+    def rules(self) -> Rules:
+        return self._rules
+
+    @property
+    def over(self) -> bool:
+        return bool(self._status.over)
+
+    @property
+    def player(self) -> int:
+        """The seat that has to decide, counted from 0. It is -1 once the game is over."""
+        return self._status.deciding_seat
+
+    @property
+    def players(self) -> int:
+        return self._status.players
+
+    @property
+    def winners(self) -> tuple[int, ...]:
+        """The winning seats. Empty while the game goes on, and after a draw."""
+        return seats_in(self._status.winners)
+
+    @property
+    def turn(self) -> int:
+        return self._status.turn
+
+    @property
+    def decisions(self) -> int:
+        """How many decisions have been made."""
+        return self._status.decisions
+
+    def options(self) -> tuple[Option, ...]:
+        """What `player` may do now. Their order depends only on what that player can see."""
+        if self._options is None:
+            machine = self._machine()
+            try:
+                self._options = self._rules._option_reader.read(machine.fetch("list_options"))
+            except Trapped as trap:
+                raise limit_error(machine, trap) from None
+        return self._options
+
+    def apply(self, option: Option | str) -> None:
+        """Take an option, or the one with this text, and play on to the next decision.
+
+        Raises `IllegalOption` or `LimitError`, and either way leaves the game as it was.
+        """
+        try:
+            index = self.options().index(option)
+        except ValueError:
+            index = self._index_of(str(option))
+        self._advance("apply_option", index)
+
+    def play_out(self, seed: int) -> None:
+        """Finish the game with uniformly random decisions, inside the module. None is logged."""
+        self._advance("play_out", *seed_words(seed))
+
+    def view(self, seat: int) -> View:
+        """What one seat may know. A bot should be handed this, and never the game."""
+        self._check_seat(seat)
+        status, manifest = self._status, self._rules._manifest
+        deciding = seat == status.deciding_seat
+        options = self.options() if deciding else ()
+        prompt = manifest.sites[status.prompt].prompt if deciding else ""
+        machine = self._machine()
+        try:
+            content = machine.fetch("view_for", seat)
+        except Trapped as trap:
+            raise limit_error(machine, trap) from None
+        return new_view(manifest, seat, status, options, prompt, content)
+
+    def log(self, seat: int | None = None) -> list[Event]:
+        """All that has happened, as one seat may know it; with no seat, secrets and all."""
+        if seat is not None:
+            self._check_seat(seat)
+        reader = LogReader(seat, self._rules._manifest.sites)
+        for chunk in self._listed_chunks():
+            reader.add(self._rules._machine(), chunk)
+        return reader.events
+
+    def copy(self) -> Game:
+        twin = Game.__new__(Game)
+        twin._rules, twin._tuning, twin._logging = self._rules, self._tuning, self._logging
+        twin._chunks, twin._state = self._chunks, self._state
+        twin._status, twin._options = self._status, self._options
+        return twin
+
+    def to_bytes(self) -> bytes:
+        """The state, for `Rules.restore`. It opens only with these rules and this Cardwright."""
+        return pack_state(self._rules.fingerprint, self._tuning, self._state)
+
+    __copy__ = copy
+
+    def __deepcopy__(self, _memo: object) -> Game:
+        return self.copy()
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _unpickled, (self._rules, self.to_bytes(), self._logging, self._listed_chunks())
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Game) and self._identity() == other._identity()
+
+    def __hash__(self) -> int:
+        return hash(self._identity())
+
+    def __repr__(self) -> str:
+        stage = f"won by {list(self.winners)}" if self.over else f"seat {self.player} to decide"
+        stage = "drawn" if self.over and not self.winners else stage
+        return f"<Game of {self._rules.name}, turn {self.turn}, {stage}>"
+
+    def _identity(self) -> tuple[str, Tuning, bytes]:
+        return self._rules.fingerprint, self._tuning, self._state
+
+    def _check_seat(self, seat: int) -> None:
+        if not 0 <= seat < self.players:
+            raise ValueError(f"there is no seat {seat}: they go from 0 to {self.players - 1}")
+
+    def _listed_chunks(self) -> list[bytes]:
+        listed, chunks = [], self._chunks
+        while chunks:
+            listed.append(chunks[0])
+            chunks = chunks[1]
+        return listed[::-1]
+
+    def _machine(self) -> Machine:
+        machine = self._rules._machine()
+        machine.load(self._state, self._tuning)
+        return machine
+
+    def _advance(self, export: str, *arguments: int) -> None:
+        machine = self._machine()
+        machine.set_logging(self._logging)
+        # Until it is saved, what the machine holds is no game's state.
+        machine.resident = None
+        try:
+            machine.exports[export](*arguments)
+        except Trapped as trap:
+            raise limit_error(machine, trap) from None
+        if self._logging:
+            self._chunks = (machine.fetch("take_log"), self._chunks)
+        self._state = machine.save()
+        self._status = status_of(self._state)
+        self._options = None
+
+    def _index_of(self, text: str) -> int:
+        options = self.options()
+        for same in (str, normalised):
+            for index, option in enumerate(options):
+                if same(option.text) == same(text):
+                    return index
+        reasons = [codes.GAME_OVER] if self.over else []
+        if options and options[0].ability:
+            explain = self._machine().exports["explain_refusal"]
+            reasons = [explain(*it) for it in self._rules._option_reader.actions_meant_by(text)]
+        # Of several abilities with one word, the one that the card has knows best.
+        reason = min(reasons, key=lambda it: it == codes.NOT_GRANTED, default=0)
+        name = self._rules._manifest.reasons[(reason or codes.NOT_AN_OPTION) - 1]
+        hint = "" if reason else suggestion(text, [option.text for option in options])
+        raise IllegalOption(text, name, hint)
+
+
+def _unpickled(rules: Rules, saved: bytes, logging: bool, listed: list[bytes]) -> Game:
+    chunks: Chunks = None
+    for chunk in listed:
+        chunks = (chunk, chunks)
+    return Game(rules, *unpack_state(rules.fingerprint, saved), logging, chunks)

@@ -1,0 +1,48 @@
+"""From a game's text to something that runs. A cached game imports none of the compiler."""
+
+from collections.abc import Callable
+from typing import Literal
+
+from cardwright.compiler.products import PythonProgram, WasmProgram, toolchain_digest
+from cardwright.engine import cache
+from cardwright.engine.machine import Executable
+from cardwright.engine.python_executor import python_executable, python_program
+from cardwright.language.model import Catalogue
+from cardwright.language.packs import Bundle
+
+Executor = Literal["wasm", "python"]
+
+
+def content_key(bundle: Bundle) -> str:
+    texts = (part for source in bundle.sources for part in (source.name, source.text))
+    return cache.key_for([toolchain_digest(), bundle.name, str(bundle.faults), *texts])
+
+
+def _checked(bundle: Bundle) -> Catalogue:
+    from cardwright.language.checker import check
+
+    return check(bundle).catalogue
+
+
+def program_for_python(bundle: Bundle, catalogue: Callable[[], Catalogue]) -> PythonProgram:
+    def build() -> PythonProgram:
+        from cardwright.compiler.build import build_python
+
+        return build_python(catalogue())
+
+    return python_program(content_key(bundle), build)
+
+
+def executable_for(bundle: Bundle, executor: Executor) -> Executable:
+    if executor == "python":
+        return python_executable(program_for_python(bundle, lambda: _checked(bundle)))
+    if executor != "wasm":
+        raise ValueError(f'the executor is "wasm" or "python", not {executor!r}')
+    from cardwright.engine.wasm_executor import wasm_executable
+
+    def build() -> WasmProgram:
+        from cardwright.compiler.build import build_wasm
+
+        return build_wasm(_checked(bundle))
+
+    return wasm_executable(content_key(bundle), build)

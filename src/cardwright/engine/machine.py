@@ -1,0 +1,111 @@
+"""A running copy of a compiled game, on either executor, driven through the module's interface."""
+
+import struct
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from cardwright.compiler.manifest import Manifest
+
+#: Changed numbers, as pairs of index and value in order of index.
+Tuning = tuple[tuple[int, int], ...]
+
+
+class Trapped(Exception):
+    """The module abandoned a call. `last_failure` says why."""
+
+
+class Status(NamedTuple):
+    """The front of a saved state."""
+
+    deciding_seat: int
+    over: int
+    winners: int
+    turn: int
+    decisions: int
+    option_count: int
+    players: int
+    prompt: int
+
+
+_STATUS = struct.Struct("<8i")
+
+
+def status_of(state: bytes) -> Status:
+    return Status._make(_STATUS.unpack_from(state))
+
+
+def as_signed(word: int) -> int:
+    return (word + 2**31) % 2**32 - 2**31
+
+
+def seed_words(seed: int) -> tuple[int, int]:
+    return as_signed(seed), as_signed(seed >> 32)
+
+
+class Machine:
+    """It serves any number of games in turn, and remembers which one it holds."""
+
+    def __init__(
+        self, manifest: Manifest, exports: Mapping[str, Callable[..., int]], memory: memoryview
+    ) -> None:
+        self.manifest = manifest
+        self.exports = exports
+        self.resident: bytes | None = None
+        self._tuning: Tuning = ()
+        self._logging = False
+        self._buffer = memory[exports["buffer_address"]() :]
+
+    def read(self, words: int) -> bytes:
+        return self._buffer[: 4 * words].tobytes()
+
+    def write(self, content: bytes) -> None:
+        self._buffer[: len(content)] = content
+
+    def tune(self, tuning: Tuning) -> None:
+        if tuning != self._tuning:
+            defaults = [(index, self.manifest.settings[index].value) for index, _ in self._tuning]
+            for index, value in (*defaults, *tuning):
+                self.exports["set_number"](index, value)
+            self._tuning = tuning
+
+    def set_logging(self, wanted: bool) -> None:
+        if wanted != self._logging:
+            self.exports["set_logging"](wanted)
+            self._logging = wanted
+
+    def forget(self) -> None:
+        """After an abandoned call, the module holds no game's state."""
+        self.resident = None
+        self.exports["set_logging"](self._logging)
+
+    def set_decks(self, decks: list[list[tuple[int, int]]]) -> None:
+        for seat in range(max(1, self.manifest.players[1])):
+            words = [word for card in (decks[seat] if seat < len(decks) else []) for word in card]
+            self.write(struct.pack(f"<{len(words)}i", *words))
+            self.exports["set_deck"](seat, len(words) // 2)
+
+    def load(self, state: bytes, tuning: Tuning) -> None:
+        self.tune(tuning)
+        if state is not self.resident:
+            self.write(state)
+            self.exports["load_state"]()
+            self.resident = state
+
+    def save(self) -> bytes:
+        self.resident = self.read(self.exports["save_state"]())
+        return self.resident
+
+    def fetch(self, export: str, *arguments: int) -> bytes:
+        """Call something that fills the buffer, and return what it put there."""
+        return self.read(self.exports[export](*arguments))
+
+
+def words_of(content: bytes) -> tuple[int, ...]:
+    return struct.unpack(f"<{len(content) // 4}i", content)
+
+
+@dataclass(frozen=True)
+class Executable:
+    manifest: Manifest
+    start: Callable[[], Machine]

@@ -1,0 +1,64 @@
+"""Game options and card numbers, set by name."""
+
+from collections.abc import Mapping, Sequence
+
+from cardwright.compiler.manifest import Manifest, SettingEntry
+from cardwright.engine.machine import Tuning
+from cardwright.language import limits
+from cardwright.language.diagnostics import Report, Span, problem, suggestion
+from cardwright.language.model import Setting
+
+SettingValue = int | str | bool
+
+_SWITCH_WORDS = {"true": "on", "yes": "on", "1": "on", "false": "off", "no": "off", "0": "off"}
+
+
+def shown(setting: SettingEntry) -> int | str:
+    return setting.choices[setting.value] if setting.choices else setting.value
+
+
+def tuning_for(manifest: Manifest, settings: Mapping[str, SettingValue]) -> Tuning:
+    """Raises an `InputError` for every name or value that is wrong."""
+    report = Report()
+    changed: dict[int, int] = {}
+    for name, value in settings.items():
+        with report:
+            text = f"{name}={value}"
+            span = Span("settings", length=len(text), text=text)
+            index, changed[index] = changed_setting(manifest.settings, name, str(value), span)
+    report.raise_if_any()
+    return tuple(sorted(it for it in changed.items() if it[1] != manifest.settings[it[0]].value))
+
+
+def changed_setting(
+    known: Sequence[SettingEntry | Setting], name: str, value: str, span: Span
+) -> tuple[int, int]:
+    """The index of a setting, and the number that stands for the value."""
+    names = [setting.name for setting in known]
+    folded = [it.casefold() for it in names]
+    if name.casefold() not in folded:
+        hint = suggestion(name, names) or "these rules have none"
+        raise problem("unknown-name", f"there is no option or number `{name}`", span, hint)
+    index = names.index(name) if name in names else folded.index(name.casefold())
+    return index, _encoded(known[index], value.strip(), span)
+
+
+def _encoded(setting: SettingEntry | Setting, text: str, span: Span) -> int:
+    if setting.choices:
+        choices = [choice.casefold() for choice in setting.choices]
+        word = text.casefold()
+        word = _SWITCH_WORDS.get(word, word) if choices == ["off", "on"] else word
+        if word not in choices:
+            hint = f"choose from: {', '.join(setting.choices)}"
+            raise problem("wrong-type", f"`{setting.name}` cannot be `{text}`", span, hint)
+        return choices.index(word)
+    lowest = limits.SMALLEST_NUMBER if setting.lowest is None else setting.lowest
+    highest = limits.LARGEST_NUMBER if setting.highest is None else setting.highest
+    hint = f"give a whole number from {lowest:,} to {highest:,}"
+    try:
+        number = int(text)
+    except ValueError:
+        raise problem("wrong-type", f"`{setting.name}` cannot be `{text}`", span, hint) from None
+    if not lowest <= number <= highest:
+        raise problem("limit", f"{number} is out of range for `{setting.name}`", span, hint)
+    return number

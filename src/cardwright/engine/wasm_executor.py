@@ -1,0 +1,75 @@
+"""The default executor: the portable module, compiled to native code by wasmtime."""
+
+import contextlib
+import ctypes
+import platform
+from collections.abc import Callable
+from functools import cache as remembered
+from pathlib import Path
+
+import msgspec
+import wasmtime
+
+from cardwright.compiler.manifest import Manifest
+from cardwright.compiler.products import WasmProgram
+from cardwright.engine import cache, quick_call
+from cardwright.engine.machine import Executable, Machine
+
+#: Room for the deepest nesting that the kernel allows, within the 1 MB of a thread on Windows.
+_STACK_BYTES = 800_000
+
+
+class _Entry(msgspec.Struct):
+    program: WasmProgram
+    native: bytes
+
+
+@remembered
+def _engine() -> wasmtime.Engine:
+    config = wasmtime.Config()
+    config.max_wasm_stack = _STACK_BYTES
+    return wasmtime.Engine(config)
+
+
+@remembered
+def _processor() -> str:
+    """Native code uses every instruction that its CPU has, and home folders get shared."""
+    with contextlib.suppress(OSError), Path("/proc/cpuinfo").open(encoding="utf-8") as lines:
+        return next((line for line in lines if line.startswith(("flags", "Features"))), "")
+    return platform.processor()
+
+
+def _compiled(
+    content_key: str, build: Callable[[], WasmProgram]
+) -> tuple[WasmProgram, wasmtime.Module]:
+    machine = [platform.system(), platform.machine(), _processor()]
+    key = cache.key_for([content_key, "wasm", quick_call.wasmtime_version(), *machine])
+    if stored := cache.read(key):
+        entry = msgspec.msgpack.decode(stored, type=_Entry)
+        with contextlib.suppress(wasmtime.WasmtimeError):
+            return entry.program, wasmtime.Module.deserialize(_engine(), entry.native)
+    program = build()
+    module = wasmtime.Module(_engine(), program.module)
+    cache.write(key, msgspec.msgpack.encode(_Entry(program, bytes(module.serialize()))))
+    return program, module
+
+
+def _instantiate(manifest: Manifest, module: wasmtime.Module) -> Machine:
+    store = wasmtime.Store(_engine())
+    exports = wasmtime.Instance(store, module, []).exports(store)
+    functions = {
+        export.name: quick_call.caller(store, function)
+        for export in module.exports
+        if isinstance(function := exports[export.name], wasmtime.Func)
+    }
+    memory = exports["memory"]
+    assert isinstance(memory, wasmtime.Memory)
+    # The memory cannot grow, so it never moves; the callers keep its store alive.
+    address = ctypes.addressof(memory.data_ptr(store).contents)
+    content = (ctypes.c_ubyte * memory.data_len(store)).from_address(address)
+    return Machine(manifest, functions, memoryview(content).cast("B"))
+
+
+def wasm_executable(content_key: str, build: Callable[[], WasmProgram]) -> Executable:
+    program, module = _compiled(content_key, build)
+    return Executable(program.manifest, lambda: _instantiate(program.manifest, module))

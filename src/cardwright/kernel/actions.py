@@ -1,0 +1,135 @@
+"""Abilities: offering them, saying why one is refused, and carrying one out."""
+
+from cardwright.kernel.codes import BAD_TARGET, LOOSE, NO_TARGET, NOT_GRANTED
+from cardwright.kernel.core import Entity
+from cardwright.kernel.decisions import UNANSWERED, decide
+from cardwright.kernel.effects import in_force
+from cardwright.kernel.layout import (
+    GAME,
+    OPTION,
+    Run,
+    first_record,
+    kind,
+    kind_abilities,
+    next_in_pile,
+    next_on_host,
+    option_source,
+    option_target,
+    option_what,
+    pile_first,
+    record_rule,
+    tags,
+    zone,
+)
+from cardwright.kernel.linked import (
+    HAS_GIVEN_ABILITIES,
+    MUTED,
+    OFFER,
+    PAY,
+    REFUSAL,
+    SHARED_ZONES,
+    TARGET_REFUSAL,
+    ability_innate,
+    ability_zones,
+    lists,
+    offer_actions,
+    raise_acted,
+    refresh_if_automatic,
+    rule_ability,
+)
+from cardwright.kernel.piles import container_of
+
+
+def printed_ability_works(ability: int, source: Entity) -> bool:
+    return ability_zones[ability] >> zone[source] & 1 != 0 and (
+        tags[source] & MUTED == 0 or ability_innate[ability] != 0
+    )
+
+
+def offer_abilities_of(actor: Entity, source: Entity) -> None:
+    entry = kind_abilities[kind[source]]
+    while lists[entry]:
+        ability = lists[entry] - 1
+        if printed_ability_works(ability, source):
+            OFFER[ability](actor, source)
+        entry += 1
+    if HAS_GIVEN_ABILITIES:
+        record = first_record[source]
+        while record:
+            ability = rule_ability[record_rule[record]] - 1
+            if ability >= 0 and in_force(record):
+                OFFER[ability](actor, source)
+            record = next_on_host[record]
+
+
+def offer_pile(actor: Entity, place: int) -> None:
+    source = pile_first[place]
+    while source:
+        offer_abilities_of(actor, source)
+        source = next_in_pile[source]
+
+
+def is_granted(ability: int, actor: Entity, source: Entity) -> bool:
+    if zone[source] == LOOSE:
+        within_reach = source == actor
+    else:
+        within_reach = container_of(source) == (GAME if SHARED_ZONES >> zone[source] & 1 else actor)
+    if not within_reach:
+        return False
+    entry = kind_abilities[kind[source]]
+    while lists[entry]:
+        if lists[entry] == ability + 1 and printed_ability_works(ability, source):
+            return True
+        entry += 1
+    record = first_record[source]
+    while record:
+        if rule_ability[record_rule[record]] == ability + 1 and in_force(record):
+            return True
+        record = next_on_host[record]
+    return False
+
+
+def why_not(ability: int, actor: Entity, source: Entity, target: Entity) -> int:
+    """0 if the action is legal, or else the reason. It asks the very code that lists options."""
+    if not is_granted(ability, actor, source):
+        return NOT_GRANTED
+    reason = REFUSAL[ability](actor, source)
+    if reason:
+        return reason
+    Run.option_top = 0
+    OFFER[ability](actor, source)
+    for option in range(0, Run.option_top, OPTION):
+        if option_target[option] == target:
+            return 0
+    if not target:
+        return NO_TARGET
+    reason = TARGET_REFUSAL[ability](actor, source, target)
+    return reason if reason else BAD_TARGET
+
+
+def perform(ability: int, actor: Entity, source: Entity, target: Entity, depth: int) -> None:
+    PAY[ability](actor, source)
+    raise_acted(actor, source, target, ability, depth)
+    refresh_if_automatic(depth)
+
+
+def perform_imposed(depth: int) -> None:
+    """Carry out the action that a play asked for, legal or not."""
+    Run.imposed = 0
+    perform(Run.imposed_ability, Run.imposed_actor, Run.imposed_source, Run.imposed_target, depth)
+
+
+def act(actor: Entity, prompt: int, depth: int) -> int:
+    """Let the actor take one action. Returns whether there was any to take."""
+    refresh_if_automatic(depth)
+    while not Run.imposed:
+        Run.option_top = 0
+        offer_actions(actor)
+        if not Run.option_top:
+            return 0
+        option = decide(actor, prompt)
+        if option != UNANSWERED:
+            perform(option_what[option], actor, option_source[option], option_target[option], depth)
+            return 1
+    perform_imposed(depth)
+    return 1

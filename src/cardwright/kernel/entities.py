@@ -1,0 +1,120 @@
+"""An entity's life: made from a kind, perhaps copied or reset, and removed."""
+
+from cardwright.kernel.codes import GONE, TOO_MANY_ENTITIES
+from cardwright.kernel.core import Entity, copy_words
+from cardwright.kernel.effects import copy_given, drop_all_records, next_stamp, strip, wake_printed
+from cardwright.kernel.layout import (
+    FIRST_KIND,
+    GAME,
+    PRINTED_WORDS,
+    ROW,
+    Game,
+    age,
+    annex,
+    born,
+    kind,
+    listed,
+    marks,
+    next_in_pile,
+    pile,
+    previous_in_pile,
+    seats,
+    tags,
+    zone,
+)
+from cardwright.kernel.limits import fail
+from cardwright.kernel.linked import zone_watch
+from cardwright.kernel.piles import move, push_with_contents, unlink
+from cardwright.kernel.sight import conceal, is_player, is_real, seat_of
+from cardwright.kernel.stats import list_as_modified
+
+
+def make(printed: Entity, owner: Entity, entered: int, position: int, site: int) -> Entity:
+    if not printed or not is_real(owner):
+        return Entity(0)
+    entity = Game.free_entity
+    if entity:
+        Game.free_entity = next_in_pile[entity]
+    else:
+        entity = Entity(Game.entity_top)
+        if entity == FIRST_KIND:
+            fail(TOO_MANY_ENTITIES, site)
+        Game.entity_top += ROW
+    copy_words(kind.address + entity, kind.address + printed, ROW)
+    Game.live_entities += 1
+    Game.births += 1
+    born[entity] = Game.births
+    move(entity, owner, entered, position)
+    return entity
+
+
+def make_copy(original: Entity, owner: Entity, entered: int, position: int, site: int) -> Entity:
+    entity = make(kind[original], owner, entered, position, site)
+    if entity:
+        copy_words(tags.address + entity, tags.address + original, PRINTED_WORDS)
+        copy_given(original, entity)
+        # The next refresh swaps the bonuses of the original's place for those of the copy's.
+        list_as_modified(entity)
+    return entity
+
+
+def reset(entity: Entity, printed: Entity) -> None:
+    """Make an entity a fresh one of a kind, where it lies."""
+    if not is_real(entity) or not printed:
+        return
+    if printed == kind[entity]:
+        strip(entity, -1)
+    else:
+        drop_all_records(entity)
+        kind[entity] = printed
+        age[entity] = next_stamp()
+        wake_printed(entity, GONE, zone[entity])
+        conceal(entity)
+    copy_words(tags.address + entity, tags.address + printed, PRINTED_WORDS)
+    Game.changed = -1
+
+
+def remove(entity: Entity) -> None:
+    """Take an entity out of the game, with its piles. It stays readable while referred to."""
+    if not zone[entity] or entity == GAME or is_player(entity):
+        return
+    if annex[entity]:
+        start = Game.list_top
+        push_with_contents(entity)
+        for position in range(start, Game.list_top):
+            remove_alone(listed[position])
+        Game.list_top = start
+    else:
+        remove_alone(entity)
+
+
+def remove_alone(entity: Entity) -> None:
+    unlink(entity)
+    drop_all_records(entity)
+    Game.changed |= zone_watch[zone[entity]]
+    zone[entity] = GONE
+    pile[entity] = 0
+    next_in_pile[entity] = Entity(0)
+    previous_in_pile[entity] = Entity(0)
+    Game.removed += 1
+
+
+def mark(entity: Entity, tag_word: int, bits: int, watch: int) -> None:
+    if is_real(entity) and ~marks[entity + tag_word] & bits:
+        marks[entity + tag_word] |= bits
+        tags[entity + tag_word] |= bits
+        Game.changed |= watch
+
+
+def unmark(entity: Entity, tag_word: int, bits: int, watch: int) -> None:
+    if is_real(entity) and marks[entity + tag_word] & bits:
+        tags[entity + tag_word] &= ~(marks[entity + tag_word] & bits)
+        marks[entity + tag_word] &= ~bits
+        Game.changed |= watch
+
+
+def next_player(entity: Entity) -> Entity:
+    seat = seat_of(entity)
+    if seat < 0:
+        return Entity(0)
+    return seats[seat + 1 if seat + 1 < Game.players else 0]

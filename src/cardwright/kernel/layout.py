@@ -1,0 +1,217 @@
+"""Where everything lives: the state first, then what is kept outside it."""
+
+from cardwright.kernel.codes import (
+    DECK_LIMIT,
+    EVENT_STEPS,
+    NESTING_LIMIT,
+    OPTION_LIMIT,
+    PENDING_LIMIT,
+    PIN_LIMIT,
+    STEP_LIMIT,
+)
+from cardwright.kernel.core import Entity, Memory, Record
+from cardwright.kernel.linked import (
+    ANNEX_FIELDS,
+    CAPTURES,
+    EFFECT_LIMIT,
+    ENTITY_LIMIT,
+    EVENT_VALUES,
+    FIELDS,
+    HOLDER_LIMIT,
+    HOOKS,
+    KINDS,
+    MOMENTS,
+    NUMBERS,
+    ROW_FIELDS,
+    SEATS,
+    STREAMS,
+    TAG_WORDS,
+    ZONES,
+)
+
+memory = Memory()
+word = memory.numbers(0)
+
+
+@memory.cells
+class Game:
+    # Hosts read these eight words from the front of a saved state; their order is fixed.
+    deciding_seat: int
+    over: int
+    winners: int
+    turn: int
+    decisions: int
+    option_count: int
+    players: int
+    prompt: int
+
+    decider: Entity
+    active: Entity
+    clock: int
+    births: int
+    events: int
+    cause: int
+    holding: int
+    changed: int
+    watched: int
+    removed: int
+    live_entities: int
+    free_entity: Entity
+    free_annex: int
+    free_record: int
+
+    # How much of each part of the state is in use.
+    entity_top: int
+    annex_top: int
+    record_top: int
+    modified_top: int
+    list_top: int
+    frame_top: int
+    reaction_top: int
+    kept_entity_top: int
+    kept_number_top: int
+    pin_top: int
+    forced_top: int
+
+
+seats = memory.entities(SEATS)
+last_handle = memory.numbers(SEATS)
+streams = memory.numbers(4 * STREAMS)
+first_in_hook = memory.numbers(HOOKS)
+HEADER_WORDS = memory.top
+
+# An entity is the offset of its row, and 0 is a row of zeros that stands for nobody. After the
+# entities come the kinds: one read-only row for each archetype, as it is printed.
+row = Record()
+kind = row.entity()
+holder = row.entity()
+zone = row.number()
+pile = row.number()
+next_in_pile = row.entity()
+previous_in_pile = row.entity()
+born = row.number()
+age = row.number()
+annex = row.number()
+first_record = row.number()
+modified = row.number()
+seen_by = row.number()
+handle = row.number(SEATS)
+tags = row.number(TAG_WORDS)
+marks = row.number(TAG_WORDS)
+row_fields = row.number(ROW_FIELDS)
+ROW = row.width
+PRINTED_WORDS = 2 * TAG_WORDS + ROW_FIELDS
+kind_number = row.number()
+kind_rules = row.number()
+kind_zones = row.number()
+kind_pools = row.number()
+kind_abilities = row.number()
+kind_parts = row.number(MOMENTS)
+KIND_ROW = row.width
+GAME = Entity(KIND_ROW)
+FIRST_KIND = GAME + ENTITY_LIMIT * ROW
+memory.place(row, FIRST_KIND + KINDS * KIND_ROW)
+
+# Few entities have piles or a player's fields, so those are kept in an annex, made on first use.
+PILE = 3
+annex_row = Record()
+pile_first = annex_row.entity()
+pile_last = annex_row.entity()
+pile_size = annex_row.number(ZONES * PILE - 2)
+annex_owner = annex_row.entity()
+annex_seat = annex_row.number()
+annex_fields = annex_row.number(ANNEX_FIELDS)
+ANNEX = annex_row.width
+GAME_ANNEX = ANNEX
+memory.place(annex_row, (HOLDER_LIMIT + 1) * ANNEX)
+
+# One record for each rule in force: a trigger, a modifier, or a part of a given effect.
+record_row = Record()
+record_rule = record_row.number()
+record_host = record_row.entity()
+record_giver = record_row.entity()
+record_stamp = record_row.number()
+next_in_hook = record_row.number()
+next_on_host = record_row.number()
+captured = record_row.number(CAPTURES)
+RECORD = record_row.width
+memory.place(record_row, (EFFECT_LIMIT + 1) * RECORD)
+
+frame_row = Record()
+frame_event = frame_row.number()
+frame_serial = frame_row.number()
+frame_cancelled = frame_row.number()
+frame_value = frame_row.number(EVENT_VALUES)
+FRAME = frame_row.width
+memory.place(frame_row, PENDING_LIMIT * FRAME)
+
+reaction_row = Record()
+reaction_record = reaction_row.number()
+reaction_stamp = reaction_row.number()
+reaction_frame = reaction_row.number()
+REACTION = reaction_row.width
+memory.place(reaction_row, PENDING_LIMIT * REACTION)
+
+LIST_LIMIT = 4 * (KINDS + ENTITY_LIMIT) + 20_000
+KEPT_LIMIT = 64 * NESTING_LIMIT
+modified_entities = memory.entities(ENTITY_LIMIT)
+listed = memory.entities(LIST_LIMIT)
+kept_entities = memory.entities(KEPT_LIMIT)
+kept_numbers = memory.numbers(KEPT_LIMIT)
+
+# A play's names and its forced results: each says whether it is an entity, then gives its value.
+PIN = 2
+pins = memory.numbers(PIN_LIMIT * PIN)
+forced = memory.numbers(PIN_LIMIT * PIN)
+STATE_WORDS = memory.top
+
+
+@memory.cells
+class Run:
+    """What one call needs and no saved state does."""
+
+    in_transit: int
+    steps: int
+    depth: int
+    answer: int
+    autopilot: int
+    imposed: int
+    imposed_ability: int
+    imposed_actor: Entity
+    imposed_source: Entity
+    imposed_target: Entity
+    option_top: int
+    computing_live: int
+    logging: int
+    log_top: int
+    buffer_top: int
+    failure: int
+    failure_site: int
+
+
+option_row = Record()
+option_what = option_row.number()
+option_source = option_row.entity()
+option_target = option_row.entity()
+option_value = option_row.number()
+OPTION = option_row.width
+memory.place(option_row, OPTION_LIMIT * OPTION)
+
+numbers = memory.numbers(NUMBERS)
+bot_stream = memory.numbers(4)
+trail = memory.numbers(NESTING_LIMIT + 1)
+sort_keys = memory.numbers(LIST_LIMIT)
+#: Laid out like the rows: each stat as it was before the refresh.
+former = memory.numbers(FIRST_KIND)
+reached = memory.numbers(FIRST_KIND)
+deck_sizes = memory.numbers(SEATS)
+deck_words = memory.numbers(SEATS * DECK_LIMIT * 2)
+#: Games played, decisions made, draws, then each seat's wins.
+totals = memory.numbers(3 + SEATS)
+
+# An event is logged as it starts and again as it ends. Pages that are never touched cost nothing.
+LOG_HEAD = 6
+LOG_WORDS = (2 * STEP_LIMIT // EVENT_STEPS + 8) * (LOG_HEAD + EVENT_VALUES * (2 + SEATS))
+log_words = memory.numbers(LOG_WORDS)
+VIEW_WORDS = ENTITY_LIMIT * (8 + TAG_WORDS + 2 * FIELDS + ZONES) + EFFECT_LIMIT
+buffer = memory.numbers(max(STATE_WORDS, LOG_WORDS, VIEW_WORDS, 6 * OPTION_LIMIT))

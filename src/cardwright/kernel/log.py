@@ -1,0 +1,101 @@
+"""The log: written with every seat's handles, and read back as one seat may see it.
+
+An entry is its event, serial number, cause, site, whether it was cancelled, and the seats that may
+hear of it; then its values. An entity is its kind, its birth number and each seat's handle.
+"""
+
+from cardwright.kernel.codes import ACTED, EVERY_SEAT, NOBODY, UNSEEN
+from cardwright.kernel.core import Entity, cold
+from cardwright.kernel.layout import (
+    LOG_HEAD,
+    Game,
+    Run,
+    born,
+    buffer,
+    handle,
+    kind,
+    kind_number,
+    log_words,
+    seen_by,
+)
+from cardwright.kernel.linked import (
+    SEATS,
+    event_entities,
+    event_is_private,
+    event_size,
+    rule_site,
+)
+from cardwright.kernel.sight import every_seat, is_real, seat_bit
+
+
+@cold
+def log_number(value: int) -> None:
+    log_words[Run.log_top] = value
+    Run.log_top += 1
+
+
+@cold
+def log_entity(entity: Entity) -> None:
+    log_number(kind_number[kind[entity]] if entity else NOBODY)
+    log_number(born[entity])
+    for seat in range(SEATS):
+        log_number(handle[entity + seat])
+
+
+@cold
+def log_head(event: int, cause: int, site: int, cancelled: int, about: Entity) -> None:
+    audience = every_seat()
+    if event_is_private[event]:
+        audience = seat_bit(about)
+    elif event < ACTED and is_real(about):
+        audience = seen_by[about]
+    log_number(event)
+    log_number(Game.cause)
+    log_number(cause)
+    log_number(site)
+    log_number(cancelled)
+    log_number(audience)
+
+
+@cold
+def log_rule(event: int, cause: int, rule: int, host: Entity, occasion: int) -> None:
+    log_head(event, cause, rule_site[rule], 0, host)
+    log_entity(Entity(0))
+    log_entity(host)
+    log_number(occasion)
+
+
+def write(value: int) -> None:
+    buffer[Run.buffer_top] = value
+    Run.buffer_top += 1
+
+
+def write_log_for(seat: int) -> None:
+    """Each value becomes two words: a kind and a handle, or whether it is known and a number."""
+    entry = 0
+    while entry < Run.log_top:
+        event = log_words[entry]
+        start = Run.buffer_top
+        heard = seat == EVERY_SEAT or log_words[entry + 5] >> seat & 1 != 0
+        for position in range(3):
+            write(log_words[entry + position])
+        # A rule's line would say which card it is on.
+        write(log_words[entry + 3] if seat == EVERY_SEAT else 0)
+        write(log_words[entry + 4])
+        entry += LOG_HEAD
+        subject_known = True
+        for value in range(event_size[event]):
+            if event_entities[event] >> value & 1:
+                birth = log_words[entry + 1]
+                name = birth if seat == EVERY_SEAT else log_words[entry + 2 + seat]
+                write(UNSEEN if birth and not name else log_words[entry])
+                write(name)
+                if value == 0 and birth and not name:
+                    subject_known = False
+                entry += 2 + SEATS
+            else:
+                write(subject_known)
+                write(log_words[entry] if subject_known else 0)
+                entry += 1
+        if not heard:
+            Run.buffer_top = start

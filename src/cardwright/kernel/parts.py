@@ -1,0 +1,96 @@
+"""Parts: what a card does `on` a moment, run when some rule resolves it."""
+
+from cardwright.kernel.codes import RESOLVED
+from cardwright.kernel.core import Entity
+from cardwright.kernel.effects import in_force
+from cardwright.kernel.events import begin
+from cardwright.kernel.layout import (
+    Game,
+    Run,
+    first_record,
+    kind,
+    kind_parts,
+    next_on_host,
+    record_rule,
+    record_stamp,
+    tags,
+)
+from cardwright.kernel.linked import (
+    MUTED,
+    PART_AIM,
+    PART_REFUSAL,
+    PART_RUN,
+    lists,
+    rule_innate,
+    rule_member,
+    rule_moment,
+    rule_site,
+)
+from cardwright.kernel.log import log_rule
+
+
+def is_silenced(entity: Entity, rule: int) -> bool:
+    return tags[entity] & MUTED != 0 and not rule_innate[rule]
+
+
+def given_part_after(entity: Entity, moment: int, stamp: int) -> int:
+    record = first_record[entity]
+    while record and not (
+        rule_moment[record_rule[record]] == moment + 1
+        and record_stamp[record] > stamp
+        and in_force(record)
+    ):
+        record = next_on_host[record]
+    return record
+
+
+def has_part(entity: Entity, moment: int) -> bool:
+    entry = kind_parts[kind[entity] + moment]
+    while lists[entry] and is_silenced(entity, lists[entry]):
+        entry += 1
+    return lists[entry] != 0 or given_part_after(entity, moment, 0) != 0
+
+
+def run_part(rule: int, entity: Entity, record: int, target: Entity, depth: int) -> None:
+    outer: int = begin(rule_site[rule], depth)
+    if Run.logging:
+        log_rule(RESOLVED, outer, rule, entity, rule_moment[rule] - 1)
+    PART_RUN[rule_member[rule]](entity, record, target, depth + 1)
+    Game.cause = outer
+
+
+def resolve(entity: Entity, moment: int, target: Entity, depth: int) -> None:
+    """The printed parts, then those given before this call, oldest first."""
+    latest: int = Game.clock
+    entry: int = kind_parts[kind[entity] + moment]
+    while lists[entry]:
+        if not is_silenced(entity, lists[entry]):
+            run_part(lists[entry], entity, 0, target, depth)
+        entry += 1
+    record = given_part_after(entity, moment, 0)
+    while record and record_stamp[record] <= latest:
+        stamp: int = record_stamp[record]
+        run_part(record_rule[record], entity, record, target, depth)
+        record = given_part_after(entity, moment, stamp)
+
+
+def push_part_targets(entity: Entity, moment: int) -> int:
+    """Push what the first printed part that takes a target may aim at. 0 if none takes one."""
+    entry = kind_parts[kind[entity] + moment]
+    while lists[entry]:
+        member = rule_member[lists[entry]]
+        if not is_silenced(entity, lists[entry]) and PART_AIM[member](entity):
+            return 1
+        entry += 1
+    return 0
+
+
+def part_refusal(entity: Entity, moment: int) -> int:
+    entry = kind_parts[kind[entity] + moment]
+    while lists[entry]:
+        member = rule_member[lists[entry]]
+        reason = 0 if is_silenced(entity, lists[entry]) else PART_REFUSAL[member](entity)
+        if reason:
+            return reason
+        entry += 1
+    return 0

@@ -1,0 +1,99 @@
+"""Modified stats: stored ones, recomputed by a refresh, and live ones, worked out when read."""
+
+from cardwright.kernel.codes import ANYTHING_CHANGED, MODIFIERS_CHANGED, STORED_STATS
+from cardwright.kernel.core import Entity
+from cardwright.kernel.effects import in_force
+from cardwright.kernel.events import hold, release
+from cardwright.kernel.layout import (
+    Game,
+    Run,
+    first_in_hook,
+    modified,
+    modified_entities,
+    next_in_hook,
+    record_rule,
+)
+from cardwright.kernel.limits import spend
+from cardwright.kernel.linked import (
+    MODIFY,
+    MODIFY_LIVE,
+    MUTED_WATCH,
+    announce_stats,
+    clear_stats,
+    rule_member,
+    rule_watch,
+    settle_stats,
+)
+
+# An entity's `modified` is 0 unless it is in the list of those that a refresh must put right.
+LISTED = 1
+TOUCHED = 2
+
+
+def list_as_modified(entity: Entity) -> None:
+    modified[entity] = LISTED
+    modified_entities[Game.modified_top] = entity
+    Game.modified_top += 1
+    Game.changed |= MODIFIERS_CHANGED
+
+
+def touch(entity: Entity) -> None:
+    """A modifier is about to change this entity."""
+    if not modified[entity]:
+        modified_entities[Game.modified_top] = entity
+        Game.modified_top += 1
+        clear_stats(entity)
+    modified[entity] = TOUCHED
+
+
+def refresh(depth: int) -> None:
+    if Game.changed & Game.watched:
+        recompute(depth)
+
+
+def recompute(depth: int) -> None:
+    Game.changed = ANYTHING_CHANGED
+    for position in range(Game.modified_top):
+        clear_stats(modified_entities[position])
+    watched = MODIFIERS_CHANGED | MUTED_WATCH
+    record = first_in_hook[STORED_STATS]
+    while record:
+        spend(1, 0)
+        rule = record_rule[record]
+        watched |= rule_watch[rule]
+        if in_force(record):
+            MODIFY[rule_member[rule]](record)
+        record = next_in_hook[record]
+    Game.watched = watched
+    for position in range(Game.modified_top):
+        settle_stats(modified_entities[position])
+
+    # Reactions wait until the list is in order again, since they may well refresh.
+    first_frame: int = Game.frame_top
+    first_reaction: int = hold()
+    still_modified: int = 0
+    for position in range(Game.modified_top):
+        entity: Entity = modified_entities[position]
+        announce_stats(entity, depth)
+        modified[entity] -= 1
+        if modified[entity]:
+            modified_entities[still_modified] = entity
+            still_modified += 1
+    Game.modified_top = still_modified
+    release(first_reaction, first_frame, depth)
+
+
+def live_value(hook: int, entity: Entity, value: int) -> int:
+    """A live stat read by a live modifier is the printed one, or it could depend on itself."""
+    if Run.computing_live:
+        return value
+    Run.computing_live = 1
+    record = first_in_hook[hook]
+    while record:
+        spend(1, 0)
+        if in_force(record):
+            member = rule_member[record_rule[record]]
+            value = MODIFY_LIVE[member](record, entity, value)
+        record = next_in_hook[record]
+    Run.computing_live = 0
+    return value

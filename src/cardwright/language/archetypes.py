@@ -1,0 +1,246 @@
+"""Archetypes, their templates, and the `game` block, which is the game's own archetype."""
+
+from cardwright.language import limits
+from cardwright.language.cursor import Cursor, refuse_children
+from cardwright.language.diagnostics import problem, suggestion
+from cardwright.language.expression_nodes import Literal, SettingValue
+from cardwright.language.lexer import Line, Token, TokenKind
+from cardwright.language.model import Archetype, Effect, Field, Heading, Setting, Type
+from cardwright.language.reader import Reader
+from cardwright.language.rules import RULE_WORDS, read_rule
+from cardwright.language.scope import Binding, Scope
+from cardwright.language.vocabulary import Template, Vocabulary
+
+_WORDS = ("name", "tags", "base", "full", "pools", "has", "let", *RULE_WORDS)
+_GAME_WORDS = ("players", "decks", "heading", "capacity")
+
+
+def read_parameters(cursor: Cursor) -> dict[str, Token | None]:
+    parameters: dict[str, Token | None] = {}
+    more = cursor.accept("(")
+    while more:
+        name = cursor.word("a parameter")
+        if name.text in parameters:
+            raise problem("duplicate", f"`{name.text}` is listed twice", name.span, "rename one")
+        parameters[name.text] = _argument(cursor) if cursor.accept("=") else None
+        more = cursor.accept(",")
+        if not more:
+            cursor.expect(")")
+    return parameters
+
+
+def _argument(cursor: Cursor) -> Token:
+    """A name, a text or a number, with its sign."""
+    first = cursor.token
+    if first.kind in (TokenKind.WORD, TokenKind.STRING):
+        return cursor.take()
+    text = str(cursor.whole_number())
+    return Token(TokenKind.NUMBER, text, first.file, first.line, first.column, first.line_text)
+
+
+class ArchetypeReader:
+    def __init__(self, vocabulary: Vocabulary, archetype: Archetype, numbers_of: str) -> None:
+        self.vocabulary = vocabulary
+        self.catalogue = vocabulary.catalogue
+        self.archetype = archetype
+        self.numbers_of = numbers_of
+        self.ancestors: list[Template] = []
+
+    def read(self, template: Template, arguments: dict[str, Binding]) -> None:
+        """Read the lines of the archetype itself or of a template, after those of its parent."""
+        template.used = True
+        self.ancestors.append(template)
+        scope = Scope.fresh(numbers_of=self.numbers_of)
+        scope.names.update(arguments)
+        with self.vocabulary.report:
+            reader = Reader(self.vocabulary, scope, Cursor(template.line, template.position))
+            if reader.cursor.accept("from"):
+                self.extend(reader)
+            reader.cursor.finish(["from"])
+        own = Effect()
+        for line in template.line.children:
+            with self.vocabulary.report:
+                if line.first in RULE_WORDS:
+                    if not own.rules:
+                        self.archetype.effects.append(own)
+                    own.rules += read_rule(self.vocabulary, line, scope, given=False)
+                else:
+                    self.fact(Reader(self.vocabulary, scope, Cursor(line)))
+        self.archetype.effects[:] = dict.fromkeys(self.archetype.effects)
+        if own.rules:
+            self.catalogue.effects.append(own)
+        self.ancestors.pop()
+
+    def extend(self, reader: Reader) -> None:
+        cursor = reader.cursor
+        name = cursor.token
+        parent = self.vocabulary.templates.get(name.text) or self.vocabulary.parents.get(name.text)
+        if not parent:
+            raise self.vocabulary.unknown(
+                cursor.word("a template"), "template", self.vocabulary.templates
+            )
+        cursor.take()
+        if parent in self.ancestors:
+            hint = "take out one of the `from`s"
+            raise problem("cycle", f"`{name.text}` is made from itself", name.span, hint)
+        if len(self.ancestors) > limits.CHAIN_DEPTH:
+            message = f"templates extend one another more than {limits.CHAIN_DEPTH} deep"
+            raise problem("limit", message, name.span, "join some of them")
+        given = self.arguments(cursor, parent, name)
+        self.read(parent, {key: self.bound(reader, key, token) for key, token in given.items()})
+
+    def arguments(self, cursor: Cursor, parent: Template, name: Token) -> dict[str, Token]:
+        given: dict[str, Token] = {}
+        more = cursor.accept("(")
+        while more:
+            unfilled = [key for key in parent.parameters if key not in given]
+            token = cursor.token
+            if token.kind is TokenKind.WORD and cursor.peek().text not in (",", ")", ""):
+                key = cursor.take().text
+                cursor.accept("=")
+            else:
+                key = unfilled[0] if unfilled else ""
+            if key not in unfilled:
+                fault = "twice" if key in given else "but does not take it"
+                message = f"`{name.text}` is given `{token.text}` {fault}"
+                hint = suggestion(token.text, unfilled) or "leave it out"
+                raise problem("unknown-name", message, token.span, hint)
+            given[key] = _argument(cursor)
+            more = cursor.accept(",")
+            if not more:
+                cursor.expect(")")
+        for key, default in parent.parameters.items():
+            if key not in given and not default:
+                hint = f"write `{name.text}({', '.join(f'{it} ...' for it in parent.parameters)})`"
+                raise problem("syntax", f"`{name.text}` needs `{key}`", name.span, hint)
+            if default:
+                given.setdefault(key, default)
+        return given
+
+    def bound(self, reader: Reader, parameter: str, argument: Token) -> Binding:
+        if argument.kind is not TokenKind.NUMBER:
+            return reader.scope.names.get(argument.text, argument)
+        reader.number_name = parameter
+        return reader.number(int(argument.text), argument.span)
+
+    def fact(self, reader: Reader) -> None:
+        cursor, archetype, catalogue = reader.cursor, self.archetype, self.catalogue
+        token = cursor.take()
+        words = (*_WORDS, *(_GAME_WORDS if archetype is catalogue.game else ()))
+        if token.text not in words:
+            hint = suggestion(token.text, words, "statements go under `after`, `before` or `on`")
+            message = f"`{token.text}` does not start a line of an archetype"
+            raise problem("syntax", message, token.span, hint)
+        if token.text in _GAME_WORDS:
+            getattr(self, token.text)(reader)
+        elif token.text == "name":
+            cursor.string("the card's name")
+        elif token.text == "let":
+            name = cursor.word("a name")
+            cursor.expect("=")
+            reader.scope.names[name.text] = None
+            fixed = self.fixed_number(reader, name.text)
+            reader.scope.names[name.text] = (
+                Literal(Type.NUMBER, fixed)
+                if isinstance(fixed, int)
+                else SettingValue(Type.NUMBER, fixed)
+            )
+        elif token.text == "base":
+            field = self.own_field(reader, "stat", "pool", "counter")
+            archetype.bases[field] = self.fixed_number(reader, field.name)
+        else:
+            self.listed(reader, token.text)
+            while not cursor.done:
+                cursor.accept(",")
+                self.listed(reader, token.text)
+        cursor.finish()
+        refuse_children(cursor.line)
+
+    def listed(self, reader: Reader, word: str) -> None:
+        archetype = self.archetype
+        if word == "tags":
+            archetype.tags.append(reader.declared(self.catalogue.tags, "tag"))
+        elif word == "has":
+            archetype.effects.append(reader.declared(self.vocabulary.effects, "effect"))
+        elif word == "pools":
+            archetype.pools.append(self.own_field(reader, "pool"))
+        else:
+            span = reader.cursor.token.span
+            pool = self.own_field(reader, "pool")
+            if pool.maximum is None:
+                hint = "give it a `max`, or start it with `base`"
+                raise problem("wrong-type", f"`{pool.name}` has no maximum to fill to", span, hint)
+            archetype.full.append(pool)
+
+    def own_field(self, reader: Reader, *roles: str) -> Field:
+        span = reader.cursor.token.span
+        field = reader.declared(self.vocabulary.fields_of(*roles), roles[0])
+        if field.per != "entity":
+            message = f"`{field.name}` is kept per {field.per}, and starts at 0"
+            raise problem("wrong-type", message, span, "`set` it when the game starts")
+        return field
+
+    def fixed_number(self, reader: Reader, name: str) -> int | Setting:
+        start = reader.cursor.position
+        value = reader.read(Type.NUMBER, name)
+        if isinstance(value, Literal):
+            return value.value
+        if isinstance(value, SettingValue):
+            return value.setting
+        hint = "write a number, a parameter or an option; use `modify` for one that is worked out"
+        span = reader.cursor.span_from(start)
+        raise problem("wrong-type", "this must be a plain number", span, hint)
+
+    def players(self, reader: Reader) -> None:
+        cursor, catalogue = reader.cursor, self.catalogue
+        start = cursor.position
+        fewest = cursor.whole_number()
+        most = cursor.whole_number() if cursor.accept("to") else fewest
+        if not 1 <= fewest <= most <= limits.SEATS:
+            message = f"a game has from 1 to {limits.SEATS} players"
+            raise problem("limit", message, cursor.span_from(start), "write `players 2 to 4`")
+        catalogue.fewest_players, catalogue.most_players = fewest, most
+        if cursor.accept("from"):
+            catalogue.player = reader.declared(catalogue.archetypes, "archetype")
+
+    def decks(self, reader: Reader) -> None:
+        reader.cursor.expect("into")
+        self.catalogue.deck_pile = reader.declared(self.catalogue.piles, "pile")
+
+    def heading(self, reader: Reader) -> None:
+        name = reader.cursor.word("the heading")
+        reader.cursor.expect("picks")
+        tag = reader.declared(self.catalogue.tags, "tag")
+        reader.cursor.expect("into")
+        pile = reader.declared(self.catalogue.piles, "pile")
+        self.catalogue.headings.append(Heading(name.text, tag, pile))
+
+    def capacity(self, reader: Reader) -> None:
+        cursor, capacities = reader.cursor, self.catalogue.capacities
+        what = cursor.word("`entities`, `effects` or `holders`")
+        if what.text not in capacities:
+            message = f"there is no capacity for `{what.text}`"
+            raise problem("unknown-name", message, what.span, suggestion(what.text, capacities))
+        span = cursor.token.span
+        capacity = cursor.whole_number()
+        if not limits.SEATS < capacity <= limits.CAPACITY:
+            message = f"a capacity goes from {limits.SEATS + 1} to {limits.CAPACITY:,}"
+            raise problem("limit", message, span, "the default suits most games")
+        capacities[what.text] = capacity
+
+
+def title_of(line: Line) -> Token | None:
+    """An archetype's printed name, which is needed before any body is read."""
+    for child in line.children:
+        if child.first == "name" and not child.broken and child.tokens[1].kind is TokenKind.STRING:
+            return child.tokens[1]
+    return None
+
+
+def check_unused(vocabulary: Vocabulary, template: Template) -> None:
+    """Read a template that no card uses, so that its faults are found all the same."""
+    catalogue = vocabulary.catalogue
+    effects = len(catalogue.effects)
+    stand_in = Archetype("", template.line.span)
+    ArchetypeReader(vocabulary, stand_in, "").read(template, dict.fromkeys(template.parameters))
+    del catalogue.effects[effects:]

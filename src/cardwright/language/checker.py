@@ -1,0 +1,149 @@
+"""Checks a game's text, and makes its catalogue."""
+
+import sys
+from collections import Counter
+
+# Importing these registers their statements.
+import cardwright.language.decision_statements
+import cardwright.language.state_statements  # noqa: F401
+from cardwright.language.archetypes import check_unused
+from cardwright.language.cursor import Cursor, refuse_children
+from cardwright.language.declarations import Declarer, new_event
+from cardwright.language.diagnostics import Problem, Report, Span, problem, suggestion
+from cardwright.language.effect_statements import changing_effect, ending_this_turn
+from cardwright.language.expression_nodes import Literal
+from cardwright.language.lexer import Line, Token, TokenKind, lex
+from cardwright.language.model import Archetype, Catalogue, Change, Moment, Stream, Tag, Type
+from cardwright.language.packs import Bundle
+from cardwright.language.rules import GIVEN_LAYER, STANDING_LAYER
+from cardwright.language.state_declarations import ONE_LINERS
+from cardwright.language.vocabulary import Vocabulary
+
+_BLOCKS = ("archetype", "template", "effect", "ability", "event", "verb", "define", "moment")
+_SINGLE = ("game", "turn")
+_OVERRIDABLE = (*_BLOCKS, *_SINGLE, "option", "layers")
+#: The limits on nesting keep recursion finite; this leaves room for the deepest that they allow.
+_RECURSION = 20_000
+
+
+def allow_deep_recursion() -> None:
+    sys.setrecursionlimit(max(sys.getrecursionlimit(), _RECURSION))
+
+
+def check(bundle: Bundle) -> Vocabulary:
+    """Raises an `InputError` with every error in the text."""
+    allow_deep_recursion()
+    report = Report()
+    for fault in bundle.faults:
+        report.add(fault)
+    files = [lex(source, report) for source in bundle.sources]
+    if bundle.faults:
+        # With a file missing, every name that it declares would be reported as unknown too.
+        report.raise_if_any()
+    start = Span(bundle.sources[-1].name if bundle.sources else bundle.name)
+    game, player = Archetype("Game", start, "game"), Archetype("Player", start, "Player")
+    vocabulary = Vocabulary(Catalogue(bundle.name, game, player), report)
+    declarer = Declarer(vocabulary)
+    _declare_built_ins(declarer)
+
+    lines = [line for file in files for line in file]
+    for line in sorted(lines, key=lambda it: it.first == "override"):
+        try:
+            _declare(declarer, line)
+        except Problem as failure:
+            if failure.diagnostic:
+                report.add(failure.diagnostic)
+            vocabulary.broken.update(_would_declare(line))
+    declarer.overriding = False
+    for link in declarer.links:
+        with report:
+            link()
+    _complete_declarations(vocabulary, start)
+    for read in [*declarer.bodies.values(), *declarer.last.values()]:
+        with report:
+            read()
+    for template in vocabulary.templates.values():
+        if not template.used:
+            check_unused(vocabulary, template)
+    report.raise_if_any()
+    _name_settings(vocabulary)
+    return vocabulary
+
+
+def _declare_built_ins(declarer: Declarer) -> None:
+    catalogue = declarer.catalogue
+
+    def name(sort: str, text: str) -> Token:
+        token = Token(TokenKind.WORD, text, "", 0, 0, "")
+        declarer.claim(sort, token)
+        return token
+
+    catalogue.tags[name("name", "Muted").text] = Tag("Muted", 0)
+    catalogue.streams[name("stream", "Chance").text] = Stream("Chance")
+    catalogue.moments[name("moment", "start").text] = Moment("start")
+    for event in (
+        new_event(name("event", "Triggered"), ("trigger", Type.OCCASION)),
+        new_event(name("event", "Resolved"), ("moment", Type.OCCASION)),
+        new_event(name("event", "Acted"), ("target", Type.ENTITY), ("ability", Type.ABILITY)),
+    ):
+        catalogue.events[event.name] = event
+
+
+def _declare(declarer: Declarer, line: Line) -> None:
+    cursor = Cursor(line)
+    declarer.overriding = cursor.accept("override")
+    token = cursor.take()
+    word = token.text
+    known = (
+        _OVERRIDABLE if declarer.overriding else (*_BLOCKS, *_SINGLE, *ONE_LINERS, "use", "rate")
+    )
+    if word not in known:
+        what = "cannot be overridden" if declarer.overriding else "does not start a declaration"
+        hint = suggestion(word, (*known, "override"), "indent it, if it belongs to the line above")
+        raise problem("syntax", f"`{word}` {what}", token.span, hint)
+    if word in (*_BLOCKS, *_SINGLE):
+        getattr(declarer, word)(cursor)
+        return
+    if word == "use":
+        # The files were gathered beforehand.
+        if cursor.token.kind not in (TokenKind.WORD, TokenKind.STRING):
+            raise cursor.expected("a pack's name, or a path in double quotes")
+        cursor.take()
+        cursor.finish()
+    elif word == "rate":
+        cursor.whole_number()
+        cursor.finish()
+    else:
+        ONE_LINERS[word](declarer, cursor)
+    refuse_children(line)
+
+
+def _would_declare(line: Line) -> list[str]:
+    words = [token.text for token in line.tokens[1:] if token.kind is TokenKind.WORD]
+    if line.first in ("verb", "define", "archetype", "ability", "effect", "option"):
+        return [word for word in words if word not in ("it", "is")][:1]
+    return words
+
+
+def _complete_declarations(vocabulary: Vocabulary, span: Span) -> None:
+    catalogue = vocabulary.catalogue
+    catalogue.layers += [it for it in (GIVEN_LAYER, STANDING_LAYER) if it not in catalogue.layers]
+    vocabulary.this_turn = ending_this_turn(vocabulary, span)
+    for stat in vocabulary.fields_of("stat").values():
+        change = Change(stat, "=", Literal(Type.NUMBER, 0))
+        vocabulary.setters[stat] = changing_effect(vocabulary, [change], GIVEN_LAYER, span)
+
+
+def _name_settings(vocabulary: Vocabulary) -> None:
+    """Options go first. A card's second `damage` is its `damage2`."""
+    catalogue = vocabulary.catalogue
+    catalogue.settings[:0] = vocabulary.options.values()
+    taken = {setting.name for setting in catalogue.settings}
+    seen: Counter[str] = Counter()
+    for setting in catalogue.settings:
+        plain = setting.name
+        seen[plain] += 1
+        while seen[plain] > 1 and setting.name in taken:
+            setting.name = f"{plain}{seen[plain]}"
+            seen[plain] += setting.name in taken
+        taken.add(setting.name)

@@ -1,0 +1,118 @@
+"""Finds the files of a game: a file or a pack folder, and all that it uses."""
+
+import re
+from dataclasses import dataclass
+from pathlib import Path
+
+from cardwright.language import limits
+from cardwright.language.diagnostics import Diagnostic, Report, Span, problem, suggestion
+from cardwright.language.sources import Source, is_file, is_folder, read_source, similar_file
+
+SHIPPED = Path(__file__).resolve().parent.parent / "packs"
+PACK_FILE = "pack.ledger"
+
+# Found without the lexer, so that a cached game starts without reading its rules.
+_USE = re.compile(
+    r'\s*use\s+(?P<name>\w+|["\u201c\u201d\u201e][^"\u201c\u201d]*["\u201c\u201d])\s*(#.*)?$'
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Bundle:
+    """All the text of a game. Files that are used come before those that use them."""
+
+    name: str
+    sources: tuple[Source, ...]
+    #: Where the game's own files are, if it came from files.
+    folder: Path | None = None
+    #: Files that could not be read. The rest is still checked.
+    faults: tuple[Diagnostic, ...] = ()
+
+
+def shipped_packs() -> list[str]:
+    return sorted(path.parent.name for path in SHIPPED.glob(f"*/{PACK_FILE}"))
+
+
+def locate(game: str | Path, beside: Path | None = None, asked_at: Span | None = None) -> Path:
+    """The file or pack folder that a name stands for. A shipped name is the last resort."""
+    path = (beside or Path()) / game
+    span = asked_at or Span(str(game))
+    if is_file(path):
+        return enclosing_pack(path) or path
+    if is_file(path / PACK_FILE):
+        return path
+    if str(game) in shipped_packs():
+        return SHIPPED / game
+    if is_folder(path):
+        files = sorted(path.glob("*.ledger"))
+        if len(files) == 1:
+            return files[0]
+        hint = f"name one rules file, or add a `{PACK_FILE}` to make all its files one game"
+        raise problem("missing-file", f"the folder `{path}` has no `{PACK_FILE}`", span, hint)
+    if is_file(path.parent / f"{path.name}.ledger"):
+        return locate(f"{game}.ledger", beside, asked_at)
+    if Path(game).suffix or len(Path(game).parts) > 1:
+        raise problem("missing-file", f"there is no file `{path}`", span, similar_file(path))
+    nearby = [file.stem for file in path.parent.glob("*.ledger")]
+    hint = suggestion(str(game), [*shipped_packs(), *nearby])
+    raise problem("missing-file", f"there is no game or file `{game}`", span, hint)
+
+
+def enclosing_pack(file: Path) -> Path | None:
+    for folder in (*file.parents, *file.resolve().parents):
+        if is_file(folder / PACK_FILE) and folder.resolve() in file.resolve().parents:
+            return folder
+    return None
+
+
+def gather(root: Path) -> Bundle:
+    sources: list[Source] = []
+    report = Report()
+    seen: set[Path] = set()
+    # Depth first without recursion: a source waits on the stack until what it uses is done.
+    pending: list[Source | tuple[Path, Span | None]] = [(root, None)]
+    while pending:
+        item = pending.pop()
+        if isinstance(item, Source):
+            sources.append(item)
+            continue
+        path, asked_at = item
+        if path.resolve() in seen:
+            continue
+        seen.add(path.resolve())
+        if len(seen) > limits.FILES:
+            message = f"a game may have {limits.FILES:,} files at most"
+            report.add(Diagnostic("limit", message, asked_at or Span(str(path)), "join some"))
+            break
+        with report:
+            pending += reversed(_expand(path, asked_at, report))
+    folder = root if is_folder(root) else root.parent
+    name = root.resolve().name if is_folder(root) else root.stem
+    return Bundle(name, tuple(sources), folder, report.diagnostics)
+
+
+def bundle_of(game: str | Path) -> Bundle:
+    report = Report()
+    with report:
+        return gather(locate(game))
+    return Bundle(str(game), (), None, report.diagnostics)
+
+
+def _expand(
+    path: Path, asked_at: Span | None, report: Report
+) -> list[Source | tuple[Path, Span | None]]:
+    if is_folder(path):
+        files = sorted(path.rglob("*.ledger"), key=lambda file: (file != path / PACK_FILE, file))
+        return [(file, asked_at) for file in files]
+    # A shipped file has the same name on every machine, and so has its compiled module.
+    shipped = path.resolve().is_relative_to(SHIPPED)
+    name = path.resolve().relative_to(SHIPPED).as_posix() if shipped else None
+    source = read_source(path, asked_at, name)
+    used: list[Source | tuple[Path, Span | None]] = []
+    for number, text in enumerate(source.lines(), 1):
+        if "use" in text and (match := _USE.match(text)):
+            name = match["name"]
+            span = Span(source.name, number, match.start("name") + 1, len(name), text)
+            with report:
+                used.append((locate(name.strip('"\u201c\u201d\u201e'), path.parent, span), span))
+    return [*used, source]

@@ -1,0 +1,386 @@
+"""Reads expressions, resolving names and checking types as it goes.
+
+Each method is named for its rule in the grammar of docs/language.md.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+
+from cardwright.language import limits, phrases, selectors
+from cardwright.language.coercion import NOBODY, as_plural, as_reference, coerce, common_type
+from cardwright.language.cursor import Cursor
+from cardwright.language.diagnostics import Problem, Span, problem, suggestion
+from cardwright.language.expression_nodes import (
+    Attribute,
+    Conditional,
+    Connective,
+    Expression,
+    FieldValue,
+    GameValue,
+    HasRule,
+    KindValue,
+    Literal,
+    Not,
+    Operation,
+    PileOf,
+    PilesOf,
+    Sees,
+    SettingValue,
+    Within,
+    depth_of,
+)
+from cardwright.language.lexer import Token, TokenKind
+from cardwright.language.model import Catalogue, Effect, Field, Moment, Setting, Stream, Type
+from cardwright.language.scope import RESERVED, Scope
+from cardwright.language.vocabulary import Declared, Vocabulary
+
+ATTRIBUTES = {
+    "holder": Type.ENTITY,
+    "container": Type.ENTITY,
+    "kind": Type.KIND,
+    "seat": Type.NUMBER,
+    "age": Type.NUMBER,
+    "position": Type.NUMBER,
+    "left": Type.ENTITY,
+    "right": Type.ENTITY,
+    "next": Type.ENTITY,
+}
+GAME_VALUES = {"game": Type.ENTITY, "active": Type.ENTITY, "turn": Type.NUMBER}
+_CONSTANTS = {"yes": Literal(Type.TRUTH, 1), "no": Literal(Type.TRUTH, 0), "none": NOBODY}
+_COMPARISONS = ("==", "=", "!=", "<", "<=", ">", ">=")
+
+
+@dataclass(eq=False)
+class Reader:
+    vocabulary: Vocabulary
+    scope: Scope
+    cursor: Cursor
+    #: What a number written here is called, for tuning.
+    number_name: str = "number"
+    depth: int = 0
+
+    @property
+    def catalogue(self) -> Catalogue:
+        return self.vocabulary.catalogue
+
+    def inside(self, scope: Scope) -> Reader:
+        return replace(self, scope=scope)
+
+    def name(self, what: str) -> Token:
+        """The next word, or the name that a template was given in its place."""
+        token = self.cursor.word(what)
+        bound = self.scope.names.get(token.text, token)
+        if bound is None:
+            raise Problem
+        return bound if isinstance(bound, Token) else token
+
+    def declared(self, table: Mapping[str, Declared], what: str) -> Declared:
+        return self.vocabulary.find(table, self.name(f"the name of the {what}"), what)
+
+    def upcoming(self) -> str:
+        """The text of the next token, seen through a template's parameter. Locals hide it."""
+        text = self.cursor.token.text
+        if text not in self.scope.names:
+            return text
+        bound = self.scope.names[text]
+        return bound.text if isinstance(bound, Token) else ""
+
+    def stream(self) -> Stream:
+        streams = self.catalogue.streams
+        return (
+            self.declared(streams, "stream") if self.cursor.accept("using") else streams["Chance"]
+        )
+
+    def read(self, wanted: Type, number_name: str = "number") -> Expression:
+        start = self.cursor.position
+        if wanted is Type.KIND and (card := self.printed_card()):
+            return card
+        value = self.anything(number_name, whole_condition=wanted is Type.TRUTH)
+        return coerce(value, wanted, self.cursor.span_from(start))
+
+    def anything(self, number_name: str = "number", whole_condition: bool = False) -> Expression:
+        start = self.cursor.position
+        reader = replace(self, number_name=number_name.lower())
+        value = reader.condition() if whole_condition else reader.value()
+        if self.cursor.position - start > 10 and depth_of(value) > limits.EXPRESSION_DEPTH:
+            raise _too_deep(self.cursor.span_from(start))
+        return value
+
+    def plural(self) -> Expression:
+        start = self.cursor.position
+        return as_plural(self.anything(), self.cursor.span_from(start))
+
+    def printed_card(self) -> Expression | None:
+        """Where only a card will do, its name wins over a tag's, and letter case is forgiven."""
+        name, token = self.upcoming(), self.cursor.token
+        if self.cursor.peek().text == "." or not name:
+            return None
+        card = self.catalogue.archetypes.get(name)
+        if not card and token.kind is TokenKind.WORD and not self.is_known(name):
+            card = self.vocabulary.card(token)
+            if not card:
+                raise self.vocabulary.unknown(
+                    self.name("a card"), "card", self.catalogue.archetypes
+                )
+        if card:
+            self.cursor.take()
+        return KindValue(Type.KIND, card) if card else None
+
+    def typed(self, wanted: Type, rule: str) -> Expression:
+        start = self.cursor.position
+        return coerce(getattr(self, rule)(), wanted, self.cursor.span_from(start))
+
+    def condition(self) -> Expression:
+        return self.connective("or", "conjunction")
+
+    def conjunction(self) -> Expression:
+        return self.connective("and", "negation")
+
+    def connective(self, word: str, rule: str) -> Expression:
+        start = self.cursor.position
+        first: Expression = getattr(self, rule)()
+        if not self.cursor.at(word):
+            return first
+        operands = [coerce(first, Type.TRUTH, self.cursor.span_from(start))]
+        while self.cursor.accept(word):
+            operands.append(self.typed(Type.TRUTH, rule))
+        return Connective(Type.TRUTH, word, operands)
+
+    def negation(self) -> Expression:
+        cursor = self.cursor
+        following = cursor.peek()
+        counts_nothing = following.kind is TokenKind.WORD and (
+            following.text not in RESERVED or following.text in ("holder", "self", "it", "game")
+        )
+        if cursor.accept("not") or (counts_nothing and cursor.accept("no")):
+            return Not(Type.TRUTH, self.deeper().typed(Type.TRUTH, "negation"))
+        return self.comparison()
+
+    def comparison(self) -> Expression:
+        cursor = self.cursor
+        start = cursor.position
+        left = self.value()
+        if cursor.token.text not in (*_COMPARISONS, "is", "in", "not", "has", "sees"):
+            return left
+        span = cursor.span_from(start)
+        if operator := cursor.accept_one_of(_COMPARISONS):
+            return self.compared(left, "==" if operator == "=" else operator, span)
+        if cursor.accept("has"):
+            rules: dict[str, Effect | Moment] = {
+                **self.catalogue.moments,
+                **self.vocabulary.effects,
+            }
+            return HasRule(Type.TRUTH, as_reference(left, span), self.declared(rules, "effect"))
+        if cursor.accept("sees"):
+            viewer = coerce(left, Type.ENTITY, span)
+            return Sees(Type.TRUTH, viewer, self.typed(Type.ENTITY, "value"))
+        is_test = cursor.accept("is")
+        negated = cursor.accept("not")
+        if is_test and not cursor.at("in"):
+            test = selectors.predicate(self, left, span)
+        else:
+            cursor.expect("in")
+            test = Within(Type.TRUTH, as_reference(left, span), selectors.operand(self))
+        return Not(Type.TRUTH, test) if negated else test
+
+    def compared(self, left: Expression, operator: str, span: Span) -> Expression:
+        start = self.cursor.position
+        right = self.value()
+        shared = common_type(left, right) if operator in ("==", "!=") else Type.NUMBER
+        right = coerce(right, shared, self.cursor.span_from(start))
+        return Operation(Type.TRUTH, operator, coerce(left, shared, span), right)
+
+    def value(self) -> Expression:
+        cursor = self.cursor
+        if not cursor.accept("if"):
+            return self.arithmetic(("+", "-"), "product")
+        reader = self.deeper()
+        condition = reader.typed(Type.TRUTH, "condition")
+        cursor.expect("then")
+        start = cursor.position
+        chosen = reader.value()
+        shared = Type.NUMBER if chosen.type.is_plural else chosen.type
+        chosen = coerce(chosen, shared, cursor.span_from(start))
+        cursor.expect("else")
+        return Conditional(shared, condition, chosen, reader.typed(shared, "value"))
+
+    def product(self) -> Expression:
+        return self.arithmetic(("*", "/", "mod"), "unary")
+
+    def arithmetic(self, operators: tuple[str, ...], rule: str) -> Expression:
+        start = self.cursor.position
+        left: Expression = getattr(self, rule)()
+        while self.cursor.token.text in operators:
+            left = coerce(left, Type.NUMBER, self.cursor.span_from(start))
+            operator = self.cursor.take().text
+            left = Operation(Type.NUMBER, operator, left, self.typed(Type.NUMBER, rule))
+        return left
+
+    def unary(self) -> Expression:
+        cursor = self.cursor
+        if cursor.at("-") and cursor.peek().kind is not TokenKind.NUMBER:
+            cursor.take()
+            operand = self.deeper().typed(Type.NUMBER, "unary")
+            return Operation(Type.NUMBER, "-", Literal(Type.NUMBER, 0), operand)
+        return selectors.selection(self.deeper())
+
+    def deeper(self) -> Reader:
+        if self.depth >= limits.EXPRESSION_DEPTH:
+            raise _too_deep(self.cursor.token.span)
+        return Reader(self.vocabulary, self.scope, self.cursor, self.number_name, self.depth + 1)
+
+    def postfix(self) -> Expression:
+        start = self.cursor.position
+        value = self.primary()
+        while self.cursor.at("."):
+            span = self.cursor.span_from(start)
+            self.cursor.take()
+            value = self.member(value, span)
+        return value
+
+    def member(self, subject: Expression, span: Span) -> Expression:
+        catalogue, properties = self.catalogue, self.vocabulary.properties
+        name = self.name("a field or a pile")
+        if name.text in catalogue.piles and subject.type in (Type.GROUP, Type.PILE):
+            return PilesOf(Type.GROUP, subject, catalogue.piles[name.text])
+        subject = as_reference(subject, span)
+        if name.text in catalogue.fields:
+            return self.field_of(catalogue.fields[name.text], subject)
+        if name.text in catalogue.piles:
+            return PileOf(Type.PILE, coerce(subject, Type.ENTITY, span), catalogue.piles[name.text])
+        if name.text in ATTRIBUTES:
+            return Attribute(ATTRIBUTES[name.text], name.text, subject)
+        if name.text in properties:
+            return phrases.used_on(self, properties[name.text], subject, name.span)
+        known = [*catalogue.fields, *catalogue.piles, *ATTRIBUTES, *properties]
+        raise self.vocabulary.unknown(name, "field", known)
+
+    def field_of(self, field: Field, subject: Expression) -> FieldValue:
+        if field.per == "game":
+            subject = GameValue(Type.ENTITY, "game")
+        elif field.per == "player" and not (
+            isinstance(subject, Attribute) and subject.name == "holder"
+        ):
+            subject = Attribute(Type.ENTITY, "holder", subject)
+        return FieldValue(field.type, field, subject)
+
+    def primary(self) -> Expression:
+        cursor = self.cursor
+        token = cursor.token
+        if token.kind is TokenKind.NUMBER or token.text == "-":
+            start = cursor.position
+            return self.number(cursor.whole_number(), cursor.span_from(start))
+        if cursor.accept("("):
+            value = self.condition()
+            cursor.expect(")")
+            return value
+        if token.kind is TokenKind.STRING:
+            return self.named(cursor.take())
+        if token.kind is not TokenKind.WORD:
+            raise cursor.expected("a value")
+        if isinstance(bound := self.scope.names.get(token.text), Expression):
+            cursor.take()
+            return bound
+        return (
+            phrases.defined(self)
+            or selectors.built_in(self)
+            or selectors.noun_phrase(self)
+            or self.named(self.name("a value"))
+        )
+
+    def number(self, value: int, span: Span) -> Expression:
+        if not self.scope.numbers_of:
+            return Literal(Type.NUMBER, value)
+        setting = Setting(f"{self.scope.numbers_of}.{self.number_name}", value, span)
+        self.catalogue.settings.append(setting)
+        return SettingValue(Type.NUMBER, setting)
+
+    def named(self, name: Token) -> Expression:
+        catalogue, scope, text = self.catalogue, self.scope, name.text
+        if text == "holder":
+            return scope.holder
+        if text == "event":
+            return self.payload(name)
+        if text in _CONSTANTS:
+            return _CONSTANTS[text]
+        if text in GAME_VALUES:
+            return GameValue(GAME_VALUES[text], text)
+        if option := self.vocabulary.options.get(text):
+            return self.option(option, name)
+        if text in catalogue.piles:
+            return PileOf(Type.PILE, scope.holder, catalogue.piles[text])
+        if field := catalogue.fields.get(text):
+            if field.per != "entity":
+                return self.field_of(field, scope.me)
+            if scope.implied:
+                return self.field_of(field, scope.implied)
+            hint = f"write `self.{text}` or `holder.{text}`"
+            raise problem("wrong-type", f"whose `{text}` is meant?", name.span, hint)
+        if text in ATTRIBUTES and scope.implied:
+            return Attribute(ATTRIBUTES[text], text, scope.implied)
+        if card := self.vocabulary.card(name):
+            return KindValue(Type.KIND, card)
+        if name.kind is TokenKind.STRING:
+            titles = [card.title for card in catalogue.archetypes.values()]
+            raise self.vocabulary.unknown(name, "card", titles)
+        if text in ("target", "it", "actor", "source"):
+            raise problem("unknown-name", f"there is no `{text}` here", name.span, _WHERE[text])
+        if text in RESERVED:
+            message = f"expected a value, but found `{text}`"
+            raise problem("syntax", message, name.span, "put a value before it")
+        raise self.vocabulary.unknown(name, "name", self.known_names())
+
+    def option(self, option: Setting, name: Token) -> Expression:
+        if option.choices == ("off", "on"):
+            return SettingValue(Type.TRUTH, option)
+        if option.choices and not self.cursor.at("is"):
+            hint = f"test it, as in `{name.text} is {option.choices[0]}`"
+            raise problem("wrong-type", f"`{name.text}` has named values", name.span, hint)
+        return SettingValue(Type.NUMBER, option)
+
+    def payload(self, word: Token) -> Expression:
+        if not self.scope.payload:
+            hint = "`event` can be used under `after`, `before` and `event`"
+            raise problem("unknown-name", "there is no event here", word.span, hint)
+        self.cursor.expect(".")
+        name = self.cursor.word("one of the event's fields")
+        fields = {variable.name: variable for variable in self.scope.payload}
+        if name.text not in fields:
+            message = f"this event has no `{name.text}`"
+            raise problem("unknown-name", message, name.span, suggestion(name.text, fields))
+        return fields[name.text]
+
+    def name_tables(self) -> list[Mapping[str, object]]:
+        catalogue, vocabulary = self.catalogue, self.vocabulary
+        return [
+            catalogue.archetypes,
+            catalogue.tags,
+            catalogue.piles,
+            catalogue.fields,
+            vocabulary.options,
+            vocabulary.phrases,
+            vocabulary.adjectives,
+            dict.fromkeys(["holder", "event", *_CONSTANTS, *GAME_VALUES, *selectors.WORDS]),
+            self.scope.names,
+        ]
+
+    def is_known(self, name: str) -> bool:
+        return name in RESERVED or any(name in table for table in self.name_tables())
+
+    def known_names(self) -> list[str]:
+        return [name for table in self.name_tables() for name in table]
+
+
+_WHERE = {
+    "target": "add a `target ...` line above, which says what may be aimed at",
+    "it": "`it` is an event's subject, or the member being tested after `where`",
+    "actor": "`actor` is whoever uses an ability; elsewhere, use `holder`",
+    "source": "`source` belongs to abilities and effects; here, use `self`",
+}
+
+
+def _too_deep(span: Span) -> Problem:
+    message = f"this is nested more than {limits.EXPRESSION_DEPTH} deep"
+    return problem("limit", message, span, "split it up with `let` or `define`")

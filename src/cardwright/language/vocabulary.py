@@ -1,0 +1,113 @@
+"""The names that a catalogue declares, for looking up while its bodies are read."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from typing import TypeVar
+
+from cardwright.language.diagnostics import Problem, Report, Span, problem, suggestion
+from cardwright.language.lexer import Line, Token
+from cardwright.language.model import (
+    Archetype,
+    Catalogue,
+    Definition,
+    Effect,
+    Event,
+    Field,
+    Setting,
+    Slot,
+    Verb,
+    folded,
+)
+
+Declared = TypeVar("Declared")
+
+
+@dataclass(eq=False)
+class Phrase:
+    """A `define`. Its type is that of its value, so it is read when it is first needed."""
+
+    slots: list[Slot]
+    read: Callable[[Span], Definition]
+
+
+@dataclass(eq=False)
+class Template:
+    line: Line
+    #: Each parameter, with its default if it has one.
+    parameters: dict[str, Token | None]
+    #: Where its `from` would be.
+    position: int
+    used: bool = False
+
+
+@dataclass(eq=False)
+class Vocabulary:
+    catalogue: Catalogue
+    report: Report
+    options: dict[str, Setting] = field(default_factory=dict)
+    effects: dict[str, Effect] = field(default_factory=dict)
+    templates: dict[str, Template] = field(default_factory=dict)
+    #: An archetype can be extended too, as a template without parameters.
+    parents: dict[str, Template] = field(default_factory=dict)
+    titles: dict[str, Archetype] = field(default_factory=dict)
+    #: Verbs and phrases go by their first word.
+    verbs: dict[str, list[Verb]] = field(default_factory=dict)
+    phrases: dict[str, list[Phrase]] = field(default_factory=dict)
+    adjectives: dict[str, Phrase] = field(default_factory=dict)
+    properties: dict[str, Phrase] = field(default_factory=dict)
+    #: For each optional slot, the line and the place where its default is written.
+    defaults: dict[Slot, tuple[Line, int]] = field(default_factory=dict)
+    #: Moments that stand for a trigger: the line, and the place of its `after` or `before`.
+    trigger_moments: dict[str, tuple[Line, int]] = field(default_factory=dict)
+    #: Events whose reactions wait on a pile, with the line that says how.
+    waiting: dict[Event, Line] = field(default_factory=dict)
+    #: For each stat, the effect that `set` gives.
+    setters: dict[Field, Effect] = field(default_factory=dict)
+    this_turn: Effect = field(default_factory=Effect)
+    #: Names whose declaration failed. Using one is not a further error.
+    broken: set[str] = field(default_factory=set)
+
+    def find(self, table: Mapping[str, Declared], name: Token, what: str) -> Declared:
+        if name.text in table:
+            return table[name.text]
+        raise self.unknown(name, what, table)
+
+    def unknown(self, name: Token, what: str, known: Mapping[str, object] | list[str]) -> Problem:
+        if name.text in self.broken:
+            return Problem()
+        if actual := self.describe(name.text):
+            message = f"`{name.text}` is {actual}, but {_with_article(what)} is needed here"
+            return problem("wrong-type", message, name.span, suggestion("", known, ""))
+        hint = suggestion(name.unquoted, known) or f"no {what} has been declared"
+        return problem("unknown-name", f"unknown {what} `{name.unquoted}`", name.span, hint)
+
+    def describe(self, name: str) -> str:
+        catalogue = self.catalogue
+        if name in catalogue.fields:
+            return _with_article(catalogue.fields[name].role)
+        tables: dict[str, Mapping[str, object]] = {
+            "tag": catalogue.tags,
+            "pile": catalogue.piles,
+            "event": catalogue.events,
+            "ability": catalogue.abilities,
+            "effect": self.effects,
+            "card": catalogue.archetypes,
+            "template": self.templates,
+            "stream": catalogue.streams,
+            "moment": catalogue.moments,
+        }
+        return next((_with_article(what) for what, table in tables.items() if name in table), "")
+
+    def card(self, name: Token) -> Archetype | None:
+        """By its identifier, or by its printed name in any letter case."""
+        archetypes = self.catalogue.archetypes
+        return archetypes.get(name.text) or self.titles.get(folded(name.unquoted))
+
+    def fields_of(self, *roles: str) -> dict[str, Field]:
+        return {name: it for name, it in self.catalogue.fields.items() if it.role in roles}
+
+
+def _with_article(noun: str) -> str:
+    return f"an {noun}" if noun[0] in "aeiou" else f"a {noun}"

@@ -1,0 +1,144 @@
+"""Reads what follows `expect`."""
+
+import contextlib
+
+from cardwright.language.coercion import as_reference
+from cardwright.language.cursor import Cursor, children_of, refuse_children
+from cardwright.language.diagnostics import Problem, problem, suggestion
+from cardwright.language.expression_nodes import Expression
+from cardwright.language.lexer import TokenKind
+from cardwright.language.model import Type
+from cardwright.language.reader import Reader
+from cardwright.scenarios import steps
+
+
+def read_expectation(reader: Reader) -> steps.Step:
+    cursor = reader.cursor
+    if cursor.token.text not in reader.scope.names and cursor.accept("log"):
+        return _log(reader)
+    refuse_children(cursor.line)
+    step = _worded(reader) if cursor.token.text not in reader.scope.names else None
+    step = step or _condition(reader)
+    cursor.finish()
+    return step
+
+
+def _worded(reader: Reader) -> steps.Step | None:
+    cursor, line = reader.cursor, reader.cursor.line
+    if cursor.accept("done"):
+        return steps.ExpectOutcome(line, None)
+    if cursor.accept("refused"):
+        reasons = {reason: reason for reason in reader.catalogue.reasons}
+        return steps.ExpectOutcome(line, "" if cursor.done else reader.declared(reasons, "reason"))
+    if cursor.accept("decision", "by"):
+        return steps.ExpectDecision(line, reader.read(Type.ENTITY))
+    if cursor.accept("no", "decision"):
+        return steps.ExpectDecision(line, None)
+    if cursor.token.kind is TokenKind.NUMBER and cursor.peek().text in ("option", "options"):
+        count = cursor.whole_number()
+        cursor.take()
+        return steps.ExpectOptionCount(line, count)
+    if cursor.accept("option"):
+        return steps.ExpectOption(line, read_pick(reader), offered=True)
+    if cursor.accept("no", "option"):
+        return steps.ExpectOption(line, read_pick(reader), offered=False)
+    if cursor.accept("game", "won", "by"):
+        return steps.ExpectResult(line, True, reader.read(Type.GROUP))
+    if cursor.accept("game", "drawn"):
+        return steps.ExpectResult(line, True)
+    return steps.ExpectResult(line, False) if cursor.accept("game", "goes", "on") else None
+
+
+def _condition(reader: Reader) -> steps.ExpectTrue:
+    cursor = reader.cursor
+    start = cursor.position
+    topic: tuple[str, Expression] | None = None
+    with contextlib.suppress(Problem):
+        cursor.accept_one_of(("no", "not"))
+        opening = cursor.position
+        value = reader.anything()
+        topic = cursor.text_from(opening), value
+    cursor.position = start
+    return steps.ExpectTrue(cursor.line, reader.read(Type.TRUTH), topic)
+
+
+def read_pick(reader: Reader) -> steps.Pick:
+    cursor = reader.cursor
+    if cursor.token.kind is TokenKind.STRING:
+        return cursor.take().unquoted
+    if cursor.accept("done"):
+        return None
+    start = cursor.position
+    value = reader.anything()
+    return value if value.type is Type.NUMBER else as_reference(value, cursor.span_from(start))
+
+
+def _log(reader: Reader) -> steps.ExpectLog:
+    cursor, line, events = reader.cursor, reader.cursor.line, reader.catalogue.events
+    only = []
+    if cursor.accept("of"):
+        only.append(reader.declared(events, "event"))
+        while cursor.token.text in events:
+            only.append(reader.declared(events, "event"))
+    if cursor.accept("is", "empty"):
+        step = steps.ExpectLog(line, "exactly", [], only)
+    elif cursor.accept("has", "every"):
+        earlier = _pattern(reader)
+        cursor.expect("before", "every")
+        step = steps.ExpectLog(line, "before", [earlier, _pattern(reader)], only)
+    elif cursor.accept("has"):
+        count = 0 if cursor.accept("no") else cursor.whole_number()
+        step = steps.ExpectLog(line, "count", [_pattern(reader)], only, count)
+    elif test := cursor.accept_one_of(("exactly", "contains")) or cursor.accept("in", "order"):
+        step = steps.ExpectLog(line, "in order" if test is True else test, [], only)
+        if cursor.done:
+            for child in children_of(line):
+                with reader.vocabulary.report:
+                    refuse_children(child)
+                    listed = Reader(reader.vocabulary, reader.scope, Cursor(child))
+                    step.patterns.append(_pattern(listed))
+                    listed.cursor.finish(["of", "by", "with"])
+            return step
+        step.patterns.append(_pattern(reader))
+    else:
+        raise cursor.expected("`exactly`, `contains`, `in order`, `has` or `is empty`")
+    cursor.finish(["of", "by", "with"])
+    refuse_children(line)
+    return step
+
+
+def _pattern(reader: Reader) -> steps.Pattern:
+    """`EVENT [of ENTITY] [by ENTITY] [with FIELD = VALUE, ...]`"""
+    cursor, catalogue = reader.cursor, reader.catalogue
+    start = cursor.position
+    event = reader.declared(catalogue.events, "event")
+    values: dict[str, Expression | str] = {}
+
+    def reference() -> Expression:
+        opening = cursor.position
+        return as_reference(reader.anything(), cursor.span_from(opening))
+
+    for word, name in (("of", "subject"), ("by", "source")):
+        if cursor.accept(word):
+            values[name] = reference()
+    fields = {variable.name: variable.type for variable in event.payload[2:]}
+    named = {
+        "trigger": catalogue.events,
+        "moment": catalogue.moments,
+        "ability": catalogue.abilities,
+    }
+    more = cursor.accept("with")
+    while more:
+        field = cursor.word("one of the event's fields")
+        if field.text not in fields:
+            message = f"`{event.name}` has no field `{field.text}`"
+            hint = suggestion(field.text, fields) or "it has only `of` and `by`"
+            raise problem("unknown-name", message, field.span, hint)
+        cursor.expect("=")
+        type = fields[field.text]
+        if type in (Type.OCCASION, Type.ABILITY):
+            values[field.text] = reader.declared({it: it for it in named[field.text]}, field.text)
+        else:
+            values[field.text] = reference() if type.is_reference else reader.read(type)
+        more = cursor.accept(",")
+    return steps.Pattern(cursor.text_from(start), event, values)

@@ -1,0 +1,133 @@
+"""`.play` files: a catalogue, steps that every play begins with, and the plays."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from cardwright.engine.settings import changed_setting
+from cardwright.language.cursor import Cursor, children_of, refuse_children
+from cardwright.language.diagnostics import InputError, Report, Span, problem, suggestion
+from cardwright.language.expression_nodes import Variable
+from cardwright.language.lexer import Line, Token, TokenKind, lex
+from cardwright.language.packs import enclosing_pack, locate
+from cardwright.language.sources import Source, read_source
+from cardwright.scenarios.step_reader import play_scope, read_steps
+from cardwright.scenarios.steps import Again, Seed, Step, Tune
+from cardwright.scenarios.workshop import Workshop, Workshops
+
+
+@dataclass
+class Play:
+    name: str
+    span: Span
+    players: int
+    steps: list[Step]
+    #: The names that it gives to entities and numbers.
+    pins: list[Variable]
+
+    @property
+    def step_count(self) -> int:
+        return sum(not isinstance(step, Seed) for step in self.steps)
+
+
+@dataclass
+class PlayFile:
+    name: str
+    workshop: Workshop
+    plays: list[Play]
+
+
+def read_play_file(path: Path, workshops: Workshops, default_game: str | None = None) -> PlayFile:
+    """Raises an `InputError` with every error in the file and in its rules."""
+    report = Report()
+    with report:
+        return read_plays(read_source(path), path, workshops, default_game, report)
+    raise report.error()
+
+
+def read_plays(
+    source: Source, path: Path, workshops: Workshops, game: str | None, report: Report
+) -> PlayFile:
+    lines = lex(source, report, raw_after="catalog")
+    try:
+        workshop = workshops.at(_catalogue(lines, path, game))
+    except InputError as error:
+        raise InputError([*error.diagnostics, *report.diagnostics]) from None
+    vocabulary = workshop.vocabulary
+    vocabulary.report = report
+    setup: list[Line] = []
+    plays: list[Play] = []
+    for line in sorted(lines, key=lambda it: it.first != "setup"):
+        with report:
+            cursor = Cursor(line, 1)
+            if line.first == "setup":
+                cursor.finish()
+                setup += children_of(line)
+            elif line.first == "play":
+                name = cursor.string("the play's name")
+                cursor.finish()
+                plays.append(_play(workshop, name, line, [*setup, *children_of(line)]))
+            elif line.first != "catalog":
+                hint = suggestion(
+                    line.first, ("catalog", "setup", "play"), "indent it under a `play`"
+                )
+                message = f"`{line.first}` does not start a play"
+                raise problem("syntax", message, line.tokens[0].span, hint)
+    report.raise_if_any()
+    if not plays:
+        hint = 'start one with `play "what it shows"`'
+        raise problem("empty", "this file has no plays", Span(source.name), hint)
+    return PlayFile(source.name, workshop, plays)
+
+
+def _catalogue(lines: list[Line], path: Path, game: str | None) -> Path:
+    """`--catalog` wins over the file's own line; a file in a pack needs neither."""
+    named = [line for line in lines if line.first == "catalog"]
+    if len(named) > 1:
+        hint = "join the rules in one file, with `use`"
+        raise problem("duplicate", "this file has a catalog already", named[1].span, hint)
+    if game:
+        return locate(game)
+    if not named:
+        if pack := enclosing_pack(path):
+            return pack
+        hint = "start it with `catalog GAME`, or pass `--catalog GAME`"
+        raise problem("missing-file", "this file names no rules to test", Span(str(path)), hint)
+    refuse_children(named[0])
+    cursor = Cursor(named[0], 1)
+    token: Token = cursor.token
+    if token.kind is not TokenKind.STRING or not token.unquoted:
+        raise cursor.expected("a game's name or a path")
+    return locate(token.unquoted.replace("\\", "/"), path.parent, token.span)
+
+
+def _play(workshop: Workshop, name: str, heading: Line, lines: list[Line]) -> Play:
+    catalogue, report = workshop.vocabulary.catalogue, workshop.vocabulary.report
+    players = catalogue.fewest_players
+    for line in lines:
+        if line.first == "players":
+            with report:
+                cursor = Cursor(line, 1)
+                players = checked_players(workshop, cursor.whole_number(), line.span)
+                cursor.finish()
+    scope = play_scope(players)
+    steps = read_steps(workshop.vocabulary, [it for it in lines if it.first != "players"], scope)
+    check_tunings(workshop, steps)
+    return Play(name, heading.span, players, steps, scope.pins or [])
+
+
+def checked_players(workshop: Workshop, players: int, span: Span) -> int:
+    catalogue = workshop.vocabulary.catalogue
+    if not catalogue.fewest_players <= players <= catalogue.most_players:
+        hint = f"it is for {catalogue.fewest_players} to {catalogue.most_players}"
+        raise problem("limit", f"`{catalogue.name}` is not for {players} players", span, hint)
+    return players
+
+
+def check_tunings(workshop: Workshop, steps: list[Step]) -> None:
+    for step in steps:
+        if isinstance(step, Again):
+            check_tunings(workshop, step.steps)
+        elif isinstance(step, Tune):
+            with workshop.vocabulary.report:
+                settings = workshop.vocabulary.catalogue.settings
+                changed_setting(settings, step.name, step.value, step.line.tokens[1].span)

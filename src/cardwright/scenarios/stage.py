@@ -1,0 +1,161 @@
+"""A game that can be reached into: any statement run on it, any expression read from it.
+
+It is the one place outside the compiler that knows the kernel's names, and it runs on CPython,
+where code can be added to a game that is under way.
+"""
+
+from typing import Any
+
+from cardwright.compiler.scripts import Script
+from cardwright.engine.errors import limit_error
+from cardwright.engine.game import pack_state, unpack_state
+from cardwright.engine.log import LogReader
+from cardwright.engine.machine import Status, Trapped, Tuning, seed_words
+from cardwright.engine.options import Option, OptionReader, Ref
+from cardwright.kernel import codes
+from cardwright.language.expression_nodes import Expression
+from cardwright.language.model import Ability, Grant
+from cardwright.language.statement_nodes import Statement
+from cardwright.scenarios.workshop import Workshop
+
+
+class Stage:
+    def __init__(self, workshop: Workshop, players: int, seed: int = 0) -> None:
+        self.workshop = workshop
+        self.compiler = workshop.compiler
+        self.manifest = workshop.program.manifest
+        self.log = LogReader(None, self.compiler.plan.sites)
+        self.tuning: Tuning = ()
+        self._names: dict[str, Any] = self.compiler.unit.names
+        self._entries: list[Script] = []
+        self._new_machine()
+        self.call("begin_call")
+        self.call("set_the_table", players, *seed_words(seed))
+        seats = [self.word("seats", seat) for seat in range(players)]
+        for index, entity in enumerate([seats[0] if seats else self._names["GAME"], *seats]):
+            self.call("pin", index, True, entity)
+
+    def _new_machine(self) -> None:
+        self.machine = self.workshop.new_machine()
+        self.machine.set_logging(True)
+        self.machine.tune(self.tuning)
+        for script in self._entries:
+            self._install(script)
+
+    def _install(self, script: Script) -> int:
+        namespace = self.machine.namespace
+        exec(script.code, namespace)
+        namespace["ENTRIES"].append(namespace[script.name])
+        return len(namespace["ENTRIES"]) - 1
+
+    def call(self, function: str, *arguments: int) -> int:
+        try:
+            result: int = self.machine.namespace[function](*arguments)
+        except Trapped as trap:
+            raise limit_error(self.machine, trap, self.compiler.plan.sites) from None
+        return result
+
+    def advance(self, function: str, *arguments: int) -> None:
+        """Run the game on, and log it. Past a limit the game is put back, but the log is kept."""
+        before = self.machine.save()
+        self.machine.resident = None
+        finished = False
+        try:
+            self.call(function, *arguments)
+            finished = True
+        finally:
+            self.log.add(self.machine, self.machine.fetch("take_log"))
+            if not finished:
+                self.machine.load(before, self.tuning)
+
+    def word(self, column: str, index: int) -> int:
+        address: int = self._names[column].address
+        return self.machine.words[address + index]
+
+    def cell(self, name: str) -> int:
+        address: int = getattr(self._names["Game"], name).address
+        return self.machine.words[address]
+
+    @property
+    def status(self) -> Status:
+        return Status._make(self.machine.words[: len(Status._fields)])
+
+    def run(self, statements: list[Statement]) -> None:
+        self._entries.append(self.compiler.statements(statements))
+        self.advance("interject", self._install(self._entries[-1]))
+
+    def evaluate(self, expression: Expression) -> int:
+        script = self.compiler.expression(expression)
+        exec(script.code, self.machine.namespace)
+        self.call("begin_call")
+        return int(self.call(script.name))
+
+    def members(self, group: Expression) -> list[int]:
+        start = self.cell("list_top")
+        self.evaluate(group)
+        members = [self.word("listed", it) for it in range(start, self.cell("list_top"))]
+        self.call("keep_first", start, 0)
+        return members
+
+    def tune(self, index: int, value: int) -> None:
+        self.tuning = tuple(sorted({**dict(self.tuning), index: value}.items()))
+        self.machine.tune(self.tuning)
+        self.call("note_tuning")
+
+    def round_trip(self) -> None:
+        """Carry on in another machine, which gets nothing but the bytes."""
+        fingerprint = self.manifest.fingerprint
+        saved = pack_state(fingerprint, self.tuning, self.machine.save())
+        self.tuning, state = unpack_state(fingerprint, saved)
+        self._new_machine()
+        self.machine.load(state, self.tuning)
+
+    def reference(self, entity: int) -> Ref | None:
+        """As the log names it."""
+        if not entity:
+            return None
+        card = self.manifest.cards[self.word("kind_number", self.word("kind", entity))]
+        return Ref(card.title, self.word("born", entity) or None)
+
+    def place_of(self, entity: int) -> tuple[int, str]:
+        """The entity whose pile it is in and that pile's name, or 0 and where it is instead."""
+        zone = self.word("zone", entity)
+        if zone <= codes.LOOSE:
+            return 0, "no pile" if zone else "out of the game"
+        return self.call("container_of", entity), self.manifest.piles[zone - codes.LOOSE - 1]
+
+    def tags_of(self, entity: int) -> list[str]:
+        tags = enumerate(self.manifest.tags)
+        return [tag for n, tag in tags if self.word("tags", entity + n // 32) >> n % 32 & 1]
+
+    def options(self) -> list[tuple[Option, int]]:
+        """Each option of the pending decision, with the entity that it chooses or uses."""
+        content = self.machine.read(self.call("list_options"))
+        options = OptionReader(self.manifest, self.compiler.plan.labels).read(content)
+        width: int = self._names["OPTION"]
+        return [(it, self.word("option_source", n * width)) for n, it in enumerate(options)]
+
+    def entities(self) -> range:
+        return range(self._names["GAME"], self.cell("entity_top"), self._names["ROW"])
+
+    def is_granted(self, ability: Ability, actor: int, source: int) -> bool:
+        return bool(self.call("is_granted", self.compiler.plan.abilities[ability], actor, source))
+
+    def is_printed_on(self, ability: Ability, source: int) -> bool:
+        kinds = list(self.compiler.plan.kinds)
+        archetype = kinds[self.word("kind_number", self.word("kind", source))]
+        rules = (rule for effect in archetype.effects for rule in effect.rules)
+        return any(isinstance(rule, Grant) and rule.ability is ability for rule in rules)
+
+    def why_not(self, ability: Ability, actor: int, source: int, target: int) -> str | None:
+        self.call("begin_call")
+        reason = self.call("why_not", self.compiler.plan.abilities[ability], actor, source, target)
+        return self.manifest.reasons[reason - 1] if reason else None
+
+    def perform(self, ability: Ability, actor: int, source: int, target: int) -> None:
+        """As the answer to the pending decision, if that is this actor's; or else on top of it."""
+        self.call("impose", self.compiler.plan.abilities[ability], actor, source, target)
+        if self.status.option_count and self.cell("decider") == actor:
+            self.advance("answer_with_imposed")
+        else:
+            self.advance("interject", codes.IMPOSED_ENTRY)
