@@ -45,7 +45,7 @@ def build_python(catalogue: Catalogue) -> PythonProgram:
         source,
         marshal.dumps(compile(source, file, "exec")),
         unit.memory.top,
-        {address: value for address, value in unit.memory.initial.items() if value},
+        {address: int(value) for address, value in unit.memory.initial.items() if value},
         list(program.functions),
         sorted(program.pausing),
     )
@@ -55,7 +55,7 @@ def _lowered(catalogue: Catalogue) -> tuple[Unit, Manifest]:
     plan = Plan(catalogue)
     unit, source = lower(plan)
     # Comments, layout and file names are no part of it: the same game has the same fingerprint.
-    names = [it.name for it in (*plan.kinds, *plan.fields, *catalogue.tags.values())]
+    names = [*catalogue.archetypes, *catalogue.fields, *catalogue.tags, *catalogue.piles]
     content = repr((toolchain_digest(), source, plan.sizes(), unit.memory.initial, names))
     return unit, _manifest(plan, hashlib.sha256(content.encode()).hexdigest()[:32])
 

@@ -140,8 +140,6 @@ def _play(rules: Rules, table: Table, seed: int, first: int, games: int) -> Resu
             machine.exports["play_batch"](table.players, start, as_signed(seed), left)
         except Trapped as trap:
             error = limit_error(machine, trap)
-            if not isinstance(error, LimitError):
-                raise error from None
         played, decisions, draws, *wins = words_of(machine.fetch("batch_totals"))
         total += Results(played, tuple(wins[: table.players]), draws, decisions)
         if error:

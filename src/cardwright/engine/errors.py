@@ -12,7 +12,7 @@ _MOST_LINES = 12
 
 
 class IllegalOption(CardwrightError):
-    """An option was refused, and nothing has changed. `reason` is a name, such as `CannotAfford`."""
+    """An option was refused, and nothing changed. `reason` is a name, such as `CannotAfford`."""
 
     def __init__(self, option: str, reason: str, hint: str = "") -> None:
         super().__init__(option, reason, hint)
@@ -51,14 +51,14 @@ def span_of(site: Site) -> Span:
     return Span(site.file, site.line, site.column, len(site.text.strip()), site.text)
 
 
-def limit_error(machine: Machine, trap: Trapped, sites: Sequence[Site] = ()) -> Exception:
+def limit_error(machine: Machine, trap: Trapped, sites: Sequence[Site] = ()) -> LimitError:
     """Explain an abandoned call."""
     machine.forget()
     failure, site, *trail = words_of(machine.fetch("last_failure"))
     if not failure and "stack" in str(trap):
         failure = codes.TOO_DEEP
     if not failure:
-        return RuntimeError(f"a fault in Cardwright's engine; please report it: {trap}")
+        raise RuntimeError(f"a fault in Cardwright's engine; please report it: {trap}")
     counts = Counter(it for it in trail if it)
     in_loop = [it for it, count in counts.items() if count > 1]
     involved = in_loop or [it for it in (site, *reversed(trail)) if it]

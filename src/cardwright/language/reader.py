@@ -309,15 +309,16 @@ class Reader:
             return GameValue(GAME_VALUES[text], text)
         if option := self.vocabulary.options.get(text):
             return self.option(option, name)
-        if text in catalogue.piles:
-            return PileOf(Type.PILE, scope.holder, catalogue.piles[text])
+        if pile := catalogue.piles.get(text):
+            if scope.implied and not pile.shared:
+                raise _whose(name, "it")
+            return PileOf(Type.PILE, scope.holder, pile)
         if field := catalogue.fields.get(text):
-            if field.per != "entity":
+            if field.per == "game" or (field.per == "player" and not scope.implied):
                 return self.field_of(field, scope.me)
-            if scope.implied:
+            if field.per == "entity" and scope.implied:
                 return self.field_of(field, scope.implied)
-            hint = f"write `self.{text}` or `holder.{text}`"
-            raise problem("wrong-type", f"whose `{text}` is meant?", name.span, hint)
+            raise _whose(name, "it" if scope.implied else "self")
         if text in ATTRIBUTES and scope.implied:
             return Attribute(ATTRIBUTES[text], text, scope.implied)
         if card := self.vocabulary.card(name):
@@ -379,6 +380,11 @@ _WHERE = {
     "actor": "`actor` is whoever uses an ability; elsewhere, use `holder`",
     "source": "`source` belongs to abilities and effects; here, use `self`",
 }
+
+
+def _whose(name: Token, likely: str) -> Problem:
+    hint = f"write `{likely}.{name.text}` or `holder.{name.text}`"
+    return problem("wrong-type", f"whose `{name.text}` is meant?", name.span, hint)
 
 
 def _too_deep(span: Span) -> Problem:

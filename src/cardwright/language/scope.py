@@ -11,7 +11,8 @@ from cardwright.language.model import Type
 
 #: Words that a name would make ambiguous.
 RESERVED = frozenset(
-    ["self", "holder", "it", "event", "game", "none", "yes", "no", "not", "and", "or", "is", "in", "of", "to", "from", "by", "at", "as", "with", "if", "then", "else", "where", "having", "without", "plus", "except", "sorted", "while", "until", "using", "has", "sees", "mod", "for"]
+    "self holder it event game none yes no not and or is in of to from by at as with if then else "
+    "where having without plus except sorted while until using has sees mod for".split()
 )
 
 #: A template's argument that is a name stays a token. None stands for a name whose line failed.

@@ -40,7 +40,6 @@ from cardwright.language.expression_nodes import (
     Variable,
     Within,
 )
-from cardwright.language.lexer import TokenKind
 from cardwright.language.model import LOOSE_ZONE, Ability, Tag, Type
 
 if TYPE_CHECKING:
@@ -51,8 +50,8 @@ ADJECTIVES = ("friendly", "enemy", "other")
 WORDS = (
     *DETERMINERS,
     *ADJECTIVES,
-    *["players", "catalogue", "count", "first", "last", "top", "bottom", "random", "total", "highest", "lowest"],
-    *["smaller", "larger", "targets"],
+    *"players catalogue count first last top bottom random total highest lowest".split(),
+    *"smaller larger targets".split(),
 )
 _SUFFIXES = ("plus", "except", "having", "without", "where", "sorted")
 _ONE = Literal(Type.NUMBER, 1)
@@ -167,9 +166,8 @@ def noun_phrase(reader: Reader) -> Expression | None:
     if not tests:
         return reader.deeper().postfix() if determined else None
     following = cursor.token
-    if following.kind is TokenKind.WORD and following.text[0].isupper():
-        if not reader.is_known(following.text):
-            raise reader.vocabulary.unknown(following, "tag", catalogue.tags)
+    if following.text[:1].isupper() and not reader.is_known(following.text):
+        raise reader.vocabulary.unknown(following, "tag", catalogue.tags)
     if cursor.accept("in"):
         start = cursor.position
         base = as_plural(reader.deeper().postfix(), cursor.span_from(start))

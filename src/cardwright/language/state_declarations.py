@@ -1,6 +1,6 @@
 """One-line declarations of what a state is made of: piles, tags, fields, streams and options."""
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from functools import partial
 
 from cardwright.language import limits
@@ -231,7 +231,7 @@ def _choice(cursor: Cursor) -> str:
     return (cursor.take() if cursor.token.kind is TokenKind.NUMBER else cursor.word("a value")).text
 
 
-ONE_LINERS = {
+ONE_LINERS: dict[str, Callable[[Declarer, Cursor], None]] = {
     "pile": pile,
     "tags": tags,
     "stream": stream,

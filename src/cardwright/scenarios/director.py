@@ -38,11 +38,12 @@ class Director:
 
     def names(self) -> dict[Ref, str]:
         """What the play calls the entities that it has named."""
-        stage, named = self.stage, {}
-        for variable in self.pins[1 : stage.cell("pin_top") // 2]:
-            if variable.type is Type.ENTITY and variable.pin is not None:
-                if reference := stage.reference(stage.word("pins", 2 * variable.pin + 1)):
-                    named.setdefault(reference, variable.name)
+        stage = self.stage
+        named: dict[Ref, str] = {}
+        for pin, variable in enumerate(self.pins[: stage.cell("pin_top") // 2]):
+            entity = stage.word("pins", 2 * pin + 1) if pin and variable.type is Type.ENTITY else 0
+            if reference := stage.reference(entity):
+                named.setdefault(reference, variable.name)
         return named
 
     def called(self, entity: int) -> str:

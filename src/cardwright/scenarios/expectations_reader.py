@@ -1,6 +1,7 @@
 """Reads what follows `expect`."""
 
 import contextlib
+from collections.abc import Iterable
 
 from cardwright.language.coercion import as_reference
 from cardwright.language.cursor import Cursor, children_of, refuse_children
@@ -122,7 +123,7 @@ def _pattern(reader: Reader) -> steps.Pattern:
         if cursor.accept(word):
             values[name] = reference()
     fields = {variable.name: variable.type for variable in event.payload[2:]}
-    named = {
+    named: dict[str, Iterable[str]] = {
         "trigger": catalogue.events,
         "moment": catalogue.moments,
         "ability": catalogue.abilities,

@@ -3,7 +3,6 @@
 import ast
 import operator
 from collections.abc import Callable, Mapping
-from typing import NoReturn
 
 from cardwright.compiler.core.tree import (
     COMPARISONS,
@@ -116,8 +115,8 @@ class _Reader:
             definition.name, parameters, body, marks, self.holds_entity, self.callees, self.size
         )
 
-    def refuse(self, node: ast.AST, why: str = "is not core") -> NoReturn:
-        raise CoreError(f"in {self.definition.name}: `{ast.unparse(node)}` {why}")
+    def refusal(self, node: ast.AST, why: str = "is not core") -> CoreError:
+        return CoreError(f"in {self.definition.name}: `{ast.unparse(node)}` {why}")
 
     def declare(self, name: str, annotation: ast.expr | None) -> None:
         if name in self.names:
@@ -150,7 +149,7 @@ class _Reader:
             case ast.AugAssign() if type(node.op) in _OPERATORS:
                 current = self.expression(node.target)
                 if _calls(current):
-                    self.refuse(node, "would make its call twice")
+                    raise self.refusal(node, "would make its call twice")
                 value = _binary(_OPERATORS[type(node.op)], current, self.expression(node.value))
                 self.assign(node.target, value, into)
             case ast.If():
@@ -184,7 +183,7 @@ class _Reader:
             case ast.Pass() | ast.Expr(value=ast.Constant(value=str())):
                 pass
             case _:
-                self.refuse(node)
+                raise self.refusal(node)
 
     def count(
         self, node: ast.For, name: str, bounds: list[Expression], into: list[Statement]
@@ -192,7 +191,7 @@ class _Reader:
         start, stop = (_ZERO, bounds[0]) if len(bounds) == 1 else bounds[:2]
         step = bounds[2] if len(bounds) == 3 else Const(1)
         if not isinstance(step, Const) or step.value <= 0:
-            self.refuse(node.iter, "needs a constant, positive step")
+            raise self.refusal(node.iter, "needs a constant, positive step")
         counter = self.temporary(start, into)
         if not isinstance(stop, Const):
             stop = self.temporary(stop, into)
@@ -208,7 +207,7 @@ class _Reader:
             return
         place = self.expression(target)
         if not isinstance(place, Load):
-            self.refuse(target, "cannot be assigned to")
+            raise self.refusal(target, "cannot be assigned to")
         # Python evaluates the value first and WebAssembly the index: leave them no choice.
         if not isinstance(place.index, Const | Local) and (_calls(value) or _calls(place.index)):
             value = self.temporary(value, into)
@@ -250,19 +249,19 @@ class _Reader:
             case ast.IfExp():
                 condition = self.expression(node.test)
                 return Choice(condition, self.expression(node.body), self.expression(node.orelse))
-        self.refuse(node)
+        raise self.refusal(node)
 
     def known(self, node: ast.expr) -> object:
         if isinstance(node, ast.Attribute):
             return getattr(self.known(node.value), node.attr)
         if isinstance(node, ast.Name) and node.id in self.names:
             return self.names[node.id]
-        self.refuse(node, "is not defined")
+        raise self.refusal(node, "is not defined")
 
     def load(self, node: ast.Subscript) -> Load:
         column = self.known(node.value)
         if not isinstance(column, Column):
-            self.refuse(node.value, "is not a column")
+            raise self.refusal(node.value, "is not a column")
         match self.expression(node.slice):
             case Const(offset):
                 return Load(column.address + offset, _ZERO)
@@ -285,9 +284,11 @@ class _Reader:
                 self.callees.append(name)
                 call = Call(name, arguments, self.expression(index))
                 if any(isinstance(part, Call) and part is not call for part in parts(call)):
-                    self.refuse(node, "has a call inside it, which the executors order differently")
+                    raise self.refusal(
+                        node, "has a call inside it, which the executors order differently"
+                    )
                 return call
-        self.refuse(node)
+        raise self.refusal(node)
 
     def logic(self, node: ast.BoolOp) -> Expression:
         deciding = isinstance(node.op, ast.Or)

@@ -14,7 +14,10 @@ from cardwright.compiler.lowering.tables import write_tables
 from cardwright.compiler.lowering.writer import Output
 from cardwright.kernel.core import Dispatch
 
-_TABLES = ["HEARS", "REACT", "MODIFY", "MODIFY_LIVE", "PART_RUN", "PART_AIM", "PART_REFUSAL", "OFFER", "REFUSAL", "TARGET_REFUSAL", "PAY", "PERFORM"]
+_TABLES = (
+    "HEARS REACT MODIFY MODIFY_LIVE PART_RUN PART_AIM PART_REFUSAL "
+    "OFFER REFUSAL TARGET_REFUSAL PAY PERFORM"
+).split()
 
 
 @cache

@@ -32,7 +32,8 @@ def each(out: Writer, group: Expression, visit: Visit) -> None:
         case Variable() | PileOf() if group.type is Type.PILE:
             _each_in_pile(out, expressions.place(out, group), visit)
         case Variable():
-            each_listed(out, *out.words_of(group), visit)
+            start, end = out.words_of(group)
+            each_listed(out, start, end, visit)
         case Only():
             member = out.atom(expressions.value(out, group.member), Type.ENTITY)
             with out.block(f"if {member}" if group.type is Type.KINDS else f"if is_real({member})"):

@@ -40,7 +40,7 @@ class Output:
 
 
 class Writer:
-    """One function. A plural variable takes two words: a list's ends, or a pile's owner and zone."""
+    """One function. A plural takes two words: a list's ends, or a pile's owner and zone."""
 
     def __init__(self, output: Output, name: str, parameters: Iterable[str | Variable]) -> None:
         self.output = output
