@@ -57,9 +57,28 @@ def offer_abilities_of(actor: Entity, source: Entity) -> None:
         record = first_record[source]
         while record:
             ability = rule_ability[record_rule[record]] - 1
-            if ability >= 0 and in_force(record):
+            if ability >= 0 and is_first_grant(record, ability, source):
                 OFFER[ability](actor, source)
             record = next_on_host[record]
+
+
+def has_printed_ability(ability: int, source: Entity) -> bool:
+    entry = kind_abilities[kind[source]]
+    while lists[entry] and lists[entry] != ability + 1:
+        entry += 1
+    return lists[entry] != 0 and printed_ability_works(ability, source)
+
+
+def granting_record(ability: int, source: Entity) -> int:
+    record = first_record[source]
+    while record and not (rule_ability[record_rule[record]] == ability + 1 and in_force(record)):
+        record = next_on_host[record]
+    return record
+
+
+def is_first_grant(record: int, ability: int, source: Entity) -> bool:
+    """However often an ability is granted, it is offered once."""
+    return granting_record(ability, source) == record and not has_printed_ability(ability, source)
 
 
 def offer_pile(actor: Entity, place: int) -> None:
@@ -74,19 +93,9 @@ def is_granted(ability: int, actor: Entity, source: Entity) -> bool:
         within_reach = source == actor
     else:
         within_reach = container_of(source) == (GAME if SHARED_ZONES >> zone[source] & 1 else actor)
-    if not within_reach:
-        return False
-    entry = kind_abilities[kind[source]]
-    while lists[entry]:
-        if lists[entry] == ability + 1 and printed_ability_works(ability, source):
-            return True
-        entry += 1
-    record = first_record[source]
-    while record:
-        if rule_ability[record_rule[record]] == ability + 1 and in_force(record):
-            return True
-        record = next_on_host[record]
-    return False
+    return within_reach and (
+        has_printed_ability(ability, source) or granting_record(ability, source) != 0
+    )
 
 
 def why_not(ability: int, actor: Entity, source: Entity, target: Entity) -> int:

@@ -30,6 +30,7 @@ from cardwright.kernel.linked import (
     rule_hook,
     rule_innate,
     rule_rank,
+    rule_reaches_others,
     rule_zones,
 )
 from cardwright.kernel.sight import is_real
@@ -168,10 +169,16 @@ def newest_if_same(rule: int, host: Entity, giver: Entity) -> int:
     record = first_record[host]
     while next_on_host[record]:
         record = next_on_host[record]
-    if record_rule[record] == rule and record_giver[record] == giver:
-        Game.changed |= MODIFIERS_CHANGED
-        return record
-    return 0
+    if record_rule[record] != rule or record_giver[record] != giver:
+        return 0
+    # The new bonus must not slip under a younger modifier of its layer that may reach the host.
+    later = next_in_hook[record]
+    while later and rule_rank[record_rule[later]] == rule_rank[rule]:
+        if rule_reaches_others[record_rule[later]]:
+            return 0
+        later = next_in_hook[later]
+    Game.changed |= MODIFIERS_CHANGED
+    return record
 
 
 def expire(host: Entity, stamp: int) -> None:

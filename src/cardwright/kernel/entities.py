@@ -15,6 +15,7 @@ from cardwright.kernel.layout import (
     kind,
     listed,
     marks,
+    modified,
     next_in_pile,
     pile,
     previous_in_pile,
@@ -23,14 +24,14 @@ from cardwright.kernel.layout import (
     zone,
 )
 from cardwright.kernel.limits import fail
-from cardwright.kernel.linked import zone_watch
-from cardwright.kernel.piles import move, push_with_contents, unlink
+from cardwright.kernel.linked import floor_stats, zone_watch
+from cardwright.kernel.piles import push_with_contents, put, takes_cards, unlink
 from cardwright.kernel.sight import conceal, is_player, is_real, seat_of
 from cardwright.kernel.stats import list_as_modified
 
 
 def make(printed: Entity, owner: Entity, entered: int, position: int, site: int) -> Entity:
-    if not printed or not is_real(owner):
+    if not printed or not takes_cards(owner, entered):
         return Entity(0)
     entity = Game.free_entity
     if entity:
@@ -44,7 +45,8 @@ def make(printed: Entity, owner: Entity, entered: int, position: int, site: int)
     Game.live_entities += 1
     Game.births += 1
     born[entity] = Game.births
-    move(entity, owner, entered, position)
+    floor_stats(entity)
+    put(entity, owner, entered, position)
     return entity
 
 
@@ -54,7 +56,8 @@ def make_copy(original: Entity, owner: Entity, entered: int, position: int, site
         copy_words(tags.address + entity, tags.address + original, PRINTED_WORDS)
         copy_given(original, entity)
         # The next refresh swaps the bonuses of the original's place for those of the copy's.
-        list_as_modified(entity)
+        if modified[original]:
+            list_as_modified(entity)
     return entity
 
 
@@ -71,6 +74,7 @@ def reset(entity: Entity, printed: Entity) -> None:
         wake_printed(entity, GONE, zone[entity])
         conceal(entity)
     copy_words(tags.address + entity, tags.address + printed, PRINTED_WORDS)
+    floor_stats(entity)
     Game.changed = -1
 
 

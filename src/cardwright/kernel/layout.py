@@ -55,6 +55,9 @@ class Game:
     changed: int
     watched: int
     removed: int
+    # Removed entities that the last sweep had to spare, and the decision at which it did.
+    spared: int
+    swept_at: int
     live_entities: int
     free_entity: Entity
     free_annex: int

@@ -88,7 +88,9 @@ def write_log_for(seat: int) -> None:
             if event_entities[event] >> value & 1:
                 birth = log_words[entry + 1]
                 name = birth if seat == EVERY_SEAT else log_words[entry + 2 + seat]
-                write(UNSEEN if birth and not name else log_words[entry])
+                # A printed card is a value like a number: it may say what the subject is.
+                known = name != 0 if birth else subject_known or log_words[entry] == NOBODY
+                write(log_words[entry] if known else UNSEEN)
                 write(name)
                 if value == 0 and birth and not name:
                     subject_known = False

@@ -33,11 +33,13 @@ def is_silenced(entity: Entity, rule: int) -> bool:
     return tags[entity] & MUTED != 0 and not rule_innate[rule]
 
 
-def given_part_after(entity: Entity, moment: int, stamp: int) -> int:
+def given_part_after(entity: Entity, moment: int, stamp: int, rule: int) -> int:
+    """The parts of one effect share a stamp, and are in the order of their rules."""
     record = first_record[entity]
     while record and not (
         rule_moment[record_rule[record]] == moment + 1
-        and record_stamp[record] > stamp
+        and record_stamp[record] >= stamp
+        and (record_stamp[record] > stamp or record_rule[record] > rule)
         and in_force(record)
     ):
         record = next_on_host[record]
@@ -48,7 +50,7 @@ def has_part(entity: Entity, moment: int) -> bool:
     entry = kind_parts[kind[entity] + moment]
     while lists[entry] and is_silenced(entity, lists[entry]):
         entry += 1
-    return lists[entry] != 0 or given_part_after(entity, moment, 0) != 0
+    return lists[entry] != 0 or given_part_after(entity, moment, 0, 0) != 0
 
 
 def run_part(rule: int, entity: Entity, record: int, target: Entity, depth: int) -> None:
@@ -67,11 +69,12 @@ def resolve(entity: Entity, moment: int, target: Entity, depth: int) -> None:
         if not is_silenced(entity, lists[entry]):
             run_part(lists[entry], entity, 0, target, depth)
         entry += 1
-    record = given_part_after(entity, moment, 0)
+    record = given_part_after(entity, moment, 0, 0)
     while record and record_stamp[record] <= latest:
         stamp: int = record_stamp[record]
-        run_part(record_rule[record], entity, record, target, depth)
-        record = given_part_after(entity, moment, stamp)
+        rule: int = record_rule[record]
+        run_part(rule, entity, record, target, depth)
+        record = given_part_after(entity, moment, stamp, rule)
 
 
 def push_part_targets(entity: Entity, moment: int) -> int:

@@ -1,7 +1,7 @@
 """Piles: doubly linked lists, whose first entity is the top."""
 
 from cardwright.kernel.chance import random_below
-from cardwright.kernel.codes import INSIDE_ITSELF, LOOSE, TOO_MANY_HOLDERS
+from cardwright.kernel.codes import GONE, INSIDE_ITSELF, LOOSE, TOO_MANY_HOLDERS
 from cardwright.kernel.core import Entity, clear_words
 from cardwright.kernel.effects import next_stamp, wake_printed
 from cardwright.kernel.layout import (
@@ -94,9 +94,22 @@ def link(entity: Entity, place: int, position: int) -> None:
     pile[entity] = place
 
 
+def takes_cards(owner: Entity, entered: int) -> bool:
+    """A removed entity's piles went with it: the sweep may give their annex to another."""
+    return zone[owner] != GONE or owner == GAME or (is_real(owner) and is_shared(entered))
+
+
+def is_shared(named: int) -> bool:
+    return SHARED_ZONES >> named & 1 != 0
+
+
 def move(entity: Entity, owner: Entity, entered: int, position: int) -> None:
-    if not is_real(entity) or not is_real(owner):
-        return
+    """Nobody, printed cards and what has been removed are all in no zone, and stay there."""
+    if zone[entity] != GONE and takes_cards(owner, entered):
+        put(entity, owner, entered, position)
+
+
+def put(entity: Entity, owner: Entity, entered: int, position: int) -> None:
     shared = SHARED_ZONES >> entered & 1
     if entered != LOOSE and (annex[entity] or entity == owner):
         if entity == GAME or is_player(entity):

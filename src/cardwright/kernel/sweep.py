@@ -51,10 +51,10 @@ SWEEP_BATCH = 32
 
 
 def sweep_is_due() -> bool:
-    return Game.removed != 0 and (
-        Game.removed >= SWEEP_BATCH
-        or 2 * Game.live_entities > ENTITY_LIMIT
-        or (2 * Game.annex_top > HOLDER_LIMIT * ANNEX and not Game.free_annex)
+    """When room is short, what was spared is looked at again, once for each decision."""
+    return Game.removed >= SWEEP_BATCH or (
+        (2 * Game.live_entities > ENTITY_LIMIT or 2 * Game.annex_top > HOLDER_LIMIT * ANNEX)
+        and (Game.removed != 0 or (Game.spared != 0 and Game.swept_at != Game.decisions))
     )
 
 
@@ -106,10 +106,14 @@ def sweep() -> None:
                 reach(row_fields[survivor + field_offset[field]])
         position += 1
     Game.list_top = start
+    Game.spared = 0
     for entity in range(GAME, Game.entity_top, ROW):
         if kind[entity] and not reached[entity]:
             reclaim(Entity(entity))
+        elif kind[entity] and not zone[entity]:
+            Game.spared += 1
     Game.removed = 0
+    Game.swept_at = Game.decisions
 
 
 def reclaim(entity: Entity) -> None:

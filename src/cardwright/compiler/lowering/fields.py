@@ -29,6 +29,8 @@ def write_fields(output: Output) -> None:
 def _write_live(output: Output, stat: Field) -> None:
     plan = output.plan
     out = output.function(f"live_{plan.fields[stat]}", "entity: Entity")
+    with out.block("if not entity"):
+        out.line("return 0")
     out.line(f"amount = {plan.field_word(stat, 'entity')}")
     if hook := plan.hooks.get(stat):
         with out.block(f"if first_in_hook[{hook}]"):
@@ -68,6 +70,7 @@ def _write_refresh(output: Output) -> None:
     clear = output.function("clear_stats", "entity: Entity")
     clear.line(*(f"tags[entity + {n}] = marks[entity + {n}]" for n in range(plan.tag_words)))
     settle = output.function("settle_stats", "entity: Entity")
+    floor = output.function("floor_stats", "entity: Entity")
     announce = output.function("announce_stats", "entity: Entity", "depth")
     for stat, offset in plan.row_fields.items():
         if stat.role != "stat" or stat.live:
@@ -78,7 +81,8 @@ def _write_refresh(output: Output) -> None:
             clear.line(f"{was} = {now}")
         clear.line(f"{now} = {plan.field_word(stat, 'kind[entity]')}")
         if stat.minimum is not None:
-            settle.line(f"{now} = larger({stat.minimum}, {now})")
+            for out in (settle, floor):
+                out.line(f"{now} = larger({stat.minimum}, {now})")
         for pool in capped:
             gained = f"larger(0, {now} - {was})" if pool.follows else "0"
             has_it = {"entity": "True", "player": "annex[entity]", "game": "entity == GAME"}

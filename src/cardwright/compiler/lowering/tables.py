@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 
 from cardwright.compiler.core.unit import Unit
 from cardwright.compiler.lowering.plan import Plan, zone_mask
-from cardwright.language.expression_nodes import Variable
+from cardwright.language.expression_nodes import Only, Variable
 from cardwright.language.model import (
     Archetype,
     Field,
@@ -24,6 +24,10 @@ def write_tables(unit: Unit, plan: Plan, members: Mapping[Rule, int]) -> None:
 
 def _references(variables: list[Variable]) -> int:
     return sum(1 << slot for slot, it in enumerate(variables) if it.type.is_reference)
+
+
+def _is_on_itself(modifier: Modifier) -> bool:
+    return isinstance(modifier.group, Only) and modifier.group.member is modifier.me
 
 
 class _Tables:
@@ -95,6 +99,7 @@ class _Tables:
                 "zones": zone_mask(rule.zones),
                 "member": members.get(rule, 0),
                 "watch": plan.reads.masks.get(rule, 0) if isinstance(rule, Modifier) else 0,
+                "reaches_others": isinstance(rule, Modifier) and not _is_on_itself(rule),
                 "innate": effect.innate,
                 "effect": plan.effects[effect],
                 "site": 0 if is_ending or is_modifier else plan.site(rule.span),
