@@ -9,6 +9,7 @@ from cardwright.kernel.layout import (
     first_in_hook,
     first_record,
     kind,
+    kind_named_rules,
     kind_rules,
     next_in_hook,
     next_on_host,
@@ -135,6 +136,18 @@ def wake_printed(host: Entity, left: int, entered: int) -> None:
         entry += 1
 
 
+def revive_printed(host: Entity) -> None:
+    """Start again those of an entity's printed rules that have expired."""
+    entry = kind_rules[kind[host]]
+    while lists[entry]:
+        record = first_record[host]
+        while record and record_rule[record] != lists[entry]:
+            record = next_on_host[record]
+        if not record and rule_zones[lists[entry]] >> zone[host] & 1:
+            add_record(lists[entry], host, Entity(0), next_stamp())
+        entry += 1
+
+
 def give(effect: int, host: Entity, giver: Entity) -> int:
     """Attach an effect. Returns its first record, or 0."""
     if not is_real(host) or not zone[host]:
@@ -204,6 +217,15 @@ def has_effect(host: Entity, effect: int) -> int:
         if rule_effect[record_rule[record]] == effect:
             return 1
         record = next_on_host[record]
+    # A printed rule has a record only where it listens or modifies.
+    entry = kind_named_rules[kind[host]]
+    while lists[entry]:
+        rule = lists[entry]
+        if rule_effect[rule] == effect and not (
+            rule_hook[rule] and rule_zones[rule] >> zone[host] & 1
+        ):
+            return 1
+        entry += 1
     return 0
 
 

@@ -2,7 +2,14 @@
 
 from cardwright.kernel.codes import GONE, TOO_MANY_ENTITIES
 from cardwright.kernel.core import Entity, copy_words
-from cardwright.kernel.effects import copy_given, drop_all_records, next_stamp, strip, wake_printed
+from cardwright.kernel.effects import (
+    copy_given,
+    drop_all_records,
+    next_stamp,
+    revive_printed,
+    strip,
+    wake_printed,
+)
 from cardwright.kernel.layout import (
     FIRST_KIND,
     GAME,
@@ -24,7 +31,7 @@ from cardwright.kernel.layout import (
     zone,
 )
 from cardwright.kernel.limits import fail
-from cardwright.kernel.linked import floor_stats, zone_watch
+from cardwright.kernel.linked import bound_fields, zone_watch
 from cardwright.kernel.piles import push_with_contents, put, takes_cards, unlink
 from cardwright.kernel.sight import conceal, is_player, is_real, seat_of
 from cardwright.kernel.stats import list_as_modified
@@ -41,11 +48,12 @@ def make(printed: Entity, owner: Entity, entered: int, position: int, site: int)
         if entity == FIRST_KIND:
             fail(TOO_MANY_ENTITIES, site)
         Game.entity_top += ROW
-    copy_words(kind.address + entity, kind.address + printed, ROW)
+    # Given an entity, go by its kind: its own row would bring its piles and records along.
+    copy_words(kind.address + entity, kind.address + kind[printed], ROW)
     Game.live_entities += 1
     Game.births += 1
     born[entity] = Game.births
-    floor_stats(entity)
+    bound_fields(entity)
     put(entity, owner, entered, position)
     return entity
 
@@ -65,8 +73,10 @@ def reset(entity: Entity, printed: Entity) -> None:
     """Make an entity a fresh one of a kind, where it lies."""
     if not is_real(entity) or not printed:
         return
+    printed = kind[printed]
     if printed == kind[entity]:
         strip(entity, -1)
+        revive_printed(entity)
     else:
         drop_all_records(entity)
         kind[entity] = printed
@@ -74,7 +84,7 @@ def reset(entity: Entity, printed: Entity) -> None:
         wake_printed(entity, GONE, zone[entity])
         conceal(entity)
     copy_words(tags.address + entity, tags.address + printed, PRINTED_WORDS)
-    floor_stats(entity)
+    bound_fields(entity)
     Game.changed = -1
 
 

@@ -10,6 +10,7 @@ from cardwright.kernel.codes import (
     DECK_LIMIT,
     GAME_OVER,
     INTERFACE_VERSION,
+    LOOSE,
     NOT_AN_OPTION,
     NOT_GRANTED,
 )
@@ -28,7 +29,7 @@ from cardwright.kernel.layout import (
     trail,
     word,
 )
-from cardwright.kernel.linked import ABILITIES, NUMBERS, PATCHES, SEATS, patches
+from cardwright.kernel.linked import ABILITIES, KINDS, NUMBERS, PATCHES, SEATS, ZONES, patches
 from cardwright.kernel.log import write, write_log_for
 from cardwright.kernel.states import begin_call, resume, set_the_table, start_game, transfer_state
 from cardwright.kernel.views import entity_with_handle, write_options, write_view
@@ -62,6 +63,9 @@ def set_number(index: int, value: int) -> int:
 def set_deck(seat: int, cards: int) -> int:
     if not below(seat, SEATS) or below(DECK_LIMIT, cards):
         return REFUSED
+    for card in range(0, 2 * cards, 2):
+        if not below(buffer[card], KINDS) or not below(buffer[card + 1] - LOOSE, ZONES - LOOSE):
+            return REFUSED
     deck_sizes[seat] = cards
     copy_words(deck_words.address + seat * DECK_LIMIT * 2, buffer.address, 2 * cards)
     return 0

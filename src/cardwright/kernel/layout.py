@@ -106,6 +106,7 @@ ROW = row.width
 PRINTED_WORDS = 2 * TAG_WORDS + ROW_FIELDS
 kind_number = row.number()
 kind_rules = row.number()
+kind_named_rules = row.number()
 kind_zones = row.number()
 kind_pools = row.number()
 kind_abilities = row.number()
@@ -185,6 +186,7 @@ class Run:
     imposed_target: Entity
     option_top: int
     computing_live: int
+    aim_depth: int
     logging: int
     log_top: int
     buffer_top: int

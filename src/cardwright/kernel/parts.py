@@ -1,6 +1,6 @@
 """Parts: what a card does `on` a moment, run when some rule resolves it."""
 
-from cardwright.kernel.codes import RESOLVED
+from cardwright.kernel.codes import NESTING_LIMIT, RESOLVED, TOO_DEEP
 from cardwright.kernel.core import Entity
 from cardwright.kernel.effects import in_force
 from cardwright.kernel.events import begin
@@ -15,6 +15,7 @@ from cardwright.kernel.layout import (
     record_stamp,
     tags,
 )
+from cardwright.kernel.limits import fail, spend
 from cardwright.kernel.linked import (
     MUTED,
     PART_AIM,
@@ -77,12 +78,22 @@ def resolve(entity: Entity, moment: int, target: Entity, depth: int) -> None:
         record = given_part_after(entity, moment, stamp, rule)
 
 
+def push_aim(rule: int, entity: Entity) -> int:
+    """One card's targets may be worded in terms of another's, or by mistake its own."""
+    spend(1, rule_site[rule])
+    if Run.aim_depth == NESTING_LIMIT:
+        fail(TOO_DEEP, rule_site[rule])
+    Run.aim_depth += 1
+    aims = PART_AIM[rule_member[rule]](entity)
+    Run.aim_depth -= 1
+    return aims
+
+
 def push_part_targets(entity: Entity, moment: int) -> int:
     """Push what the first printed part that takes a target may aim at. 0 if none takes one."""
     entry = kind_parts[kind[entity] + moment]
     while lists[entry]:
-        member = rule_member[lists[entry]]
-        if not is_silenced(entity, lists[entry]) and PART_AIM[member](entity):
+        if not is_silenced(entity, lists[entry]) and push_aim(lists[entry], entity):
             return 1
         entry += 1
     return 0

@@ -56,6 +56,7 @@ def begin_call() -> None:
     Run.autopilot = 0
     Run.imposed = 0
     Run.computing_live = 0
+    Run.aim_depth = 0
     Run.failure = 0
     Run.buffer_top = 0
     Run.log_top = 0

@@ -17,6 +17,7 @@ def write_fields(output: Output) -> None:
             _write_setters(output, field)
     read.line("return row_fields[entity + field_offset[field]]")
     _write_refresh(output)
+    _write_first_bounds(output)
 
     side = output.function("side_of", "entity: Entity")
     if team := plan.catalogue.allegiance:
@@ -65,12 +66,24 @@ def _write_setters(output: Output, field: Field) -> None:
             out.line(f"Game.changed |= {bit}")
 
 
+def _write_first_bounds(output: Output) -> None:
+    """Printed numbers can be tuned, so only a fresh entity can be held to its fields' bounds."""
+    plan = output.plan
+    out = output.function("bound_fields", "entity: Entity")
+    for stat in plan.row_fields:
+        if stat.minimum is not None and not stat.live:
+            word = plan.field_word(stat, "entity")
+            out.line(f"{word} = larger({stat.minimum}, {word})")
+    for pool in plan.pools:
+        if pool.whole or pool.maximum is not None:
+            out.line(f"add_{plan.fields[pool]}(entity, 0)")
+
+
 def _write_refresh(output: Output) -> None:
     plan = output.plan
     clear = output.function("clear_stats", "entity: Entity")
     clear.line(*(f"tags[entity + {n}] = marks[entity + {n}]" for n in range(plan.tag_words)))
     settle = output.function("settle_stats", "entity: Entity")
-    floor = output.function("floor_stats", "entity: Entity")
     announce = output.function("announce_stats", "entity: Entity", "depth")
     for stat, offset in plan.row_fields.items():
         if stat.role != "stat" or stat.live:
@@ -81,8 +94,7 @@ def _write_refresh(output: Output) -> None:
             clear.line(f"{was} = {now}")
         clear.line(f"{now} = {plan.field_word(stat, 'kind[entity]')}")
         if stat.minimum is not None:
-            for out in (settle, floor):
-                out.line(f"{now} = larger({stat.minimum}, {now})")
+            settle.line(f"{now} = larger({stat.minimum}, {now})")
         for pool in capped:
             gained = f"larger(0, {now} - {was})" if pool.follows else "0"
             has_it = {"entity": "True", "player": "annex[entity]", "game": "entity == GAME"}

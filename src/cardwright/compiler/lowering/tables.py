@@ -68,7 +68,8 @@ class _Tables:
         self.table("ability_site", (plan.site(it.span) for it in abilities))
         self.table("event_size", (len(it.payload) for it in events))
         self.table("event_entities", (_references(it.payload) for it in events))
-        self.table("event_is_private", (it.private for it in events))
+        secret_changes = {it.raises for it in fields if it.private}
+        self.table("event_is_private", (it.private or it in secret_changes for it in events))
         self.table("field_in_annex", (it in plan.annex_fields for it in fields))
         self.table("field_offset", ((plan.row_fields | plan.annex_fields)[it] for it in fields))
         self.table("field_is_entity", (it.role == "link" for it in fields))
@@ -119,6 +120,8 @@ class _Tables:
         self.put("kind", row, row)
         self.put("kind_number", row, plan.kinds[archetype])
         self.put("kind_rules", row, self.list_of(plan.rules[rule] for rule in hooked))
+        named = (plan.rules[rule] for rule in rules if plan.effect_of[rule].name)
+        self.put("kind_named_rules", row, self.list_of(named))
         self.put("kind_zones", row, zone_mask(zone for rule in hooked for zone in rule.zones))
         granted = dict.fromkeys(rule.ability for rule in rules if isinstance(rule, Grant))
         self.put("kind_abilities", row, self.list_of(1 + plan.abilities[it] for it in granted))
