@@ -1,9 +1,10 @@
 """From the paths on a command line to the games and play files that they stand for."""
 
+import os
 from pathlib import Path
 
 from cardwright.language.diagnostics import Report, Span, problem
-from cardwright.language.packs import enclosing_pack, gather, locate
+from cardwright.language.packs import enclosing_pack, files_below, gather, locate
 from cardwright.language.sources import is_file, is_folder, similar_file
 
 
@@ -18,22 +19,12 @@ def _resolved(argument: str) -> Path:
     return locate(argument)
 
 
-def _below(folder: Path, suffix: str) -> list[Path]:
-    """Hidden folders are left alone: a virtual environment has the shipped packs in it."""
-    found = (path for path in folder.rglob("*") if path.suffix.lower() == suffix)
-    return sorted(
-        path
-        for path in found
-        if not any(part.startswith(".") for part in path.relative_to(folder).parts)
-    )
-
-
 def play_files(arguments: list[str], report: Report) -> list[Path]:
     files: list[Path] = []
     for argument in arguments:
         with report:
             path = _resolved(argument)
-            found = _below(path, ".play") if is_folder(path) else [path]
+            found = files_below(path, ".play") if is_folder(path) else [path]
             if not found or path.suffix.lower() == ".ledger":
                 hint = "plays go in files whose names end in `.play`"
                 raise problem("missing-file", f"`{argument}` has no plays", Span(argument), hint)
@@ -51,7 +42,7 @@ def games_and_plays(arguments: list[str], report: Report) -> tuple[list[Path], l
                 is_play = path.suffix.lower() == ".play"
                 (plays if is_play else games).append(path if is_play else locate(path))
                 continue
-            inside, rules = _below(path, ".play"), _below(path, ".ledger")
+            inside, rules = files_below(path, ".play"), files_below(path, ".ledger")
             if not inside and not rules:
                 hint = "rules go in `.ledger` files, and tests in `.play` files"
                 raise problem(
@@ -64,9 +55,16 @@ def games_and_plays(arguments: list[str], report: Report) -> tuple[list[Path], l
 
 def _outermost(roots: list[Path]) -> list[Path]:
     """A loose file that another one uses is a part of that game, and need not stand alone."""
-    uses = {root: {source.name for source in gather(root).sources} for root in roots}
-    return [
-        root
-        for root in roots
-        if is_folder(root) or not any(uses[root] < others for others in uses.values())
-    ]
+    outermost: list[Path] = []
+    used: set[Path] = set()
+    for root in roots:
+        if is_folder(root) or _real(root) not in used:
+            inside = {_real(Path(source.name)) for source in gather(root).sources}
+            outermost = [it for it in outermost if is_folder(it) or _real(it) not in inside]
+            outermost.append(root)
+            used |= inside
+    return outermost
+
+
+def _real(path: Path) -> Path:
+    return Path(os.path.realpath(path))

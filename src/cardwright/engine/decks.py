@@ -12,16 +12,19 @@ from cardwright.language.sources import Source
 
 _LONGEST_LINE = 500
 _GAP = r"""[\s;,|"]"""
+_PADDING = ' \t;,|"'
 _COUNT = r"(?P<count>-?\d{1,9})(?:\.0+)?"
 _COUNT_FIRST = re.compile(
-    rf"{_GAP}*[x\u00d7]?{_COUNT}(?:\s*[x\u00d7*])?{_GAP}+(?P<cost>\(\d+\)\s*)?(?P<name>.+)", re.I
+    rf"{_GAP}*[x\u00d7]?{_COUNT}(?:\s*[x\u00d7*])?{_GAP}+(?:\(\d+\)\s*)?(?P<name>.+)", re.I
 )
 _COUNT_LAST = re.compile(rf"(?P<name>.+?){_GAP}+[x\u00d7*(]?\s*{_COUNT}[x\u00d7)]?{_GAP}*", re.I)
 _PASTED = re.compile(r"#\s*(?=\d+\s*[x\u00d7]\s*\(\d+\))", re.I)
 _HEADING = re.compile(rf"[#\s\"]*(?P<key>[^\W\d][\w ]*?)\s*[:=;,\t]{_GAP}*(?P<value>.*)")
 _TRAILING_COMMENT = re.compile(r"\s(#|//).*")
 #: The code that comes with a list pasted from a game, and says the same as its lines.
-_DECK_CODE = re.compile(r"[A-Za-z0-9+/]{20,}=*")
+_DECK_CODE = re.compile(r"(?=.*[0-9+/=])(?=.*[A-Z]{2})[A-Za-z0-9+/]{20,}=*")
+#: A count that no title would end in.
+_TIMES = re.compile(rf".*{_GAP}(?:[x\u00d7*]\s*\d+|\d+[x\u00d7]){_GAP}*", re.I)
 
 
 @dataclass(frozen=True)
@@ -33,6 +36,8 @@ class Deck:
     cards: tuple[str, ...]
     #: The card that each heading picked, such as `("Class", "JainaProudmoore")`.
     headings: tuple[tuple[str, str], ...] = ()
+    #: The lines above the first card that were taken for titles, and so were left out.
+    titles: tuple[str, ...] = field(default=(), compare=False)
 
 
 @dataclass
@@ -55,9 +60,8 @@ class DeckReader:
         cards: list[int] = []
         picked: dict[str, int | None] = {}
         lines = source.lines()
-        counted = any(_COUNT_FIRST.match(it) or _PASTED.match(it) for it in lines[:200]) or any(
-            _COUNT_LAST.fullmatch(it[:_LONGEST_LINE]) for it in lines[:200]
-        )
+        forms = {self.form(text) for text in lines if len(text) <= _LONGEST_LINE} - {None}
+        titles: list[str] = []
         started = False
         for number, text in enumerate(lines, 1):
             with report:
@@ -67,13 +71,17 @@ class DeckReader:
                     raise problem("limit", message, span, "put each card on a line of its own")
                 if not folded(text) or self.heading(span, picked):
                     continue
-                entry = self.entry(span, may_be_title=counted and not started)
-                started = started or entry is not None
-                if entry and len(cards) + entry[0] > DECK_LIMIT:
+                entry = self.entry(span)
+                if not entry:
+                    continue
+                if not started and self.is_title(text, entry[1], forms):
+                    titles.append(text.strip(_PADDING))
+                    continue
+                started = True
+                if len(cards) + entry[0] > DECK_LIMIT:
                     message = f"a deck has {DECK_LIMIT:,} cards at most"
                     raise problem("limit", message, span, "check the count")
-                if entry:
-                    cards += [self.card(*entry[1:])] * entry[0]
+                cards += [self.card(*entry[1:])] * entry[0]
         report.raise_if_any()
         with report:
             if not cards:
@@ -87,9 +95,28 @@ class DeckReader:
         headings = tuple(
             (key, names[card].name) for key, card in picked.items() if card is not None
         )
-        return Deck(source.name, tuple(names[card].name for card in cards), headings)
+        return Deck(source.name, tuple(names[card].name for card in cards), headings, tuple(titles))
 
-    def entry(self, line: Span, may_be_title: bool) -> tuple[int, str, Span] | None:
+    def form(self, text: str) -> str | None:
+        """How a line that lists a known card is written."""
+        text = _TRAILING_COMMENT.sub("", _PASTED.sub("", text.strip()))
+        if text.startswith(("#", "//")):
+            return None
+        for form, pattern in (("count first", _COUNT_FIRST), ("count last", _COUNT_LAST)):
+            if (match := pattern.fullmatch(text)) and folded(match["name"]) in self.titles:
+                return form
+        return "bare" if folded(text) and folded(text) in self.titles else None
+
+    def is_title(self, text: str, name: str, forms: set[str | None]) -> bool:
+        """Only a line that is written unlike any card of its list, and is near no card's name."""
+        text = _TRAILING_COMMENT.sub("", text.strip())
+        if not forms or _COUNT_FIRST.match(text) or _PASTED.match(text) or _TIMES.fullmatch(text):
+            return False
+        if ("count last" if _COUNT_LAST.fullmatch(text) else "bare") in forms:
+            return False
+        return not nearest(folded(name), self.titles, cutoff=0.8)
+
+    def entry(self, line: Span) -> tuple[int, str, Span] | None:
         """A count, a name and the name's place; or None for a line that lists no card."""
         text = line.text
         start = len(text) - len(text.lstrip())
@@ -97,18 +124,18 @@ class DeckReader:
             start = pasted.end()
         elif text.startswith(("#", "//"), start):
             return None
-        rest = _TRAILING_COMMENT.sub("", text[start:])
+        rest = text[start:]
+        # A card's own name may hold what would otherwise start a comment.
+        whole = _COUNT_FIRST.fullmatch(rest)
+        if folded(whole["name"] if whole else rest) not in self.titles:
+            rest = _TRAILING_COMMENT.sub("", rest)
         forms = (_COUNT_FIRST.fullmatch(rest), _COUNT_LAST.fullmatch(rest))
         matches = [match for match in forms if match and folded(match["name"])]
         known = [match for match in matches if folded(match["name"]) in self.titles]
         if not known and folded(rest) in self.titles:
             return 1, rest, line
-        if not known and not forms[0]:
-            titles = (card.title for card in self.manifest.cards)
-            name = matches[0]["name"] if matches else rest
-            misspelt = nearest(name.strip(), titles, cutoff=0.8)
-            if _DECK_CODE.fullmatch(rest.strip()) or (may_be_title and not misspelt):
-                return None
+        if _DECK_CODE.fullmatch(rest.strip(_PADDING)):
+            return None
         if not matches:
             return 1, rest, Span(line.file, line.line, start + 1, len(rest), text)
         match = (known or matches)[0]
@@ -119,7 +146,7 @@ class DeckReader:
         return int(match["count"]), match["name"], place
 
     def card(self, name: str, span: Span) -> int:
-        name = name.strip(' \t;,|"')
+        name = name.strip(_PADDING)
         number = self.numbers.get(name, self.titles.get(folded(name)))
         if number is None:
             titles = [card.title for card in self.manifest.cards if card.declared]
@@ -178,6 +205,8 @@ class DeckReader:
                 placed.append((self.card(name, span), zones.get(heading, self.manifest.deck_zone)))
         if len(placed) > DECK_LIMIT:
             with report:
-                raise problem("limit", f"a deck has {DECK_LIMIT:,} cards at most", span)
+                raise problem(
+                    "limit", f"a deck has {DECK_LIMIT:,} cards at most", span, "take some out"
+                )
         report.raise_if_any()
         return placed

@@ -25,10 +25,14 @@ def new_ability(name: str, span: Span) -> tuple[Ability, Scope]:
 
 def read_ability(vocabulary: Vocabulary, ability: Ability, scope: Scope, line: Line) -> None:
     headings = [child for child in line.children if child.first in _HEADINGS]
+    named = [heading for heading in headings if heading.first == "named"]
     # The cost and the targets are known before a target is; requirements may speak of it.
     for heading in sorted(headings, key=lambda it: _HEADINGS.index(it.first)):
         with vocabulary.report:
             refuse_children(heading)
+            if heading.first == "named" and heading is not named[0]:
+                message = "there is a `named` line above already"
+                raise problem("duplicate", message, heading.span, "keep one of them")
             reader = Reader(vocabulary, scope, Cursor(heading, 1))
             _heading(reader, ability)
             reader.cursor.finish()

@@ -2,17 +2,19 @@
 
 from cardwright.language import limits
 from cardwright.language.cursor import Cursor, refuse_children
-from cardwright.language.diagnostics import problem, suggestion
+from cardwright.language.diagnostics import Diagnostic, Problem, problem, suggestion
 from cardwright.language.expression_nodes import Literal, SettingValue
-from cardwright.language.lexer import Line, Token, TokenKind
+from cardwright.language.lexer import Line, Token, TokenKind, with_strays_adopted
 from cardwright.language.model import Archetype, Effect, Field, Heading, Setting, Type
 from cardwright.language.reader import Reader
-from cardwright.language.rules import RULE_WORDS, read_rule
+from cardwright.language.rules import RULE_WORDS, is_statement, not_a_rule, read_rule
 from cardwright.language.scope import Binding, Scope
 from cardwright.language.vocabulary import Template, Vocabulary
 
 _WORDS = ("name", "tags", "base", "full", "pools", "has", "let", *RULE_WORDS)
 _GAME_WORDS = ("players", "decks", "heading", "capacity")
+#: Lines that would overwrite one another, with how many of their words say what they set.
+_ONCE = {"name": 1, "players": 1, "decks": 1, "base": 2, "heading": 2, "capacity": 2}
 
 
 def read_parameters(cursor: Cursor) -> dict[str, Token | None]:
@@ -56,10 +58,14 @@ class ArchetypeReader:
             reader = Reader(self.vocabulary, scope, Cursor(template.line, template.position))
             if reader.cursor.accept("from"):
                 self.extend(reader)
+            elif template.line.first != "game" and reader.cursor.position < 4:
+                _refuse_spaced_name(reader.cursor)
             reader.cursor.finish(["from"])
         own = Effect()
-        for line in template.line.children:
+        for line in self.lines_of(template):
             with self.vocabulary.report:
+                if self.archetype.name in self.catalogue.archetypes and _is_start(line):
+                    self.vocabulary.card_starts.append(line)
                 if line.first in RULE_WORDS:
                     if not own.rules:
                         self.archetype.effects.append(own)
@@ -71,6 +77,33 @@ class ArchetypeReader:
             self.catalogue.effects.append(own)
         self.ancestors.pop()
 
+    def lines_of(self, template: Template) -> list[Line]:
+        """Without those that repeat a line above, or a mistake in the line above."""
+        vocabulary = self.vocabulary
+
+        def is_stray(line: Line) -> bool:
+            return line.first not in _WORDS and is_statement(vocabulary, line)
+
+        lines = with_strays_adopted(
+            template.line.children,
+            lambda line: line.first in ("on", "after", "before"),
+            lambda line: is_stray(line) or line.first in ("target", "require", "let"),
+            vocabulary.report,
+        )
+        kept: list[Line] = []
+        settled: set[str] = set()
+        for line in lines:
+            what = " ".join(token.text for token in line.tokens[: _ONCE.get(line.first, 0)])
+            if what and what in settled:
+                message = f"there is a `{what}` line above already"
+                vocabulary.report.add(
+                    Diagnostic("duplicate", message, line.span, "keep one of them")
+                )
+            elif not (kept and is_stray(kept[-1]) and is_stray(line)):
+                kept.append(line)
+            settled.add(what)
+        return kept
+
     def extend(self, reader: Reader) -> None:
         cursor = reader.cursor
         name = cursor.token
@@ -80,6 +113,12 @@ class ArchetypeReader:
                 cursor.word("a template"), "template", self.vocabulary.templates
             )
         cursor.take()
+        tangled = self.vocabulary.tangled
+        known = parent in tangled or not tangled.isdisjoint(self.ancestors)
+        if known or parent in self.ancestors or len(self.ancestors) > limits.CHAIN_DEPTH:
+            tangled.update([*self.ancestors, parent])
+            if known:
+                raise Problem
         if parent in self.ancestors:
             hint = "take out one of the `from`s"
             raise problem("cycle", f"`{name.text}` is made from itself", name.span, hint)
@@ -128,13 +167,13 @@ class ArchetypeReader:
         token = cursor.take()
         words = (*_WORDS, *(_GAME_WORDS if archetype is catalogue.game else ()))
         if token.text not in words:
-            hint = suggestion(token.text, words, "statements go under `after`, `before` or `on`")
-            message = f"`{token.text}` does not start a line of an archetype"
-            raise problem("syntax", message, token.span, hint)
+            raise not_a_rule(self.vocabulary, cursor.line, words, "a line of an archetype")
         if token.text in _GAME_WORDS:
             getattr(self, token.text)(reader)
         elif token.text == "name":
-            cursor.string("the card's name")
+            span = cursor.token.span
+            if not cursor.string("the card's name").strip():
+                raise problem("syntax", "this name is empty", span, "fill it in, or leave it out")
         elif token.text == "let":
             name = cursor.word("a name")
             cursor.expect("=")
@@ -229,12 +268,37 @@ class ArchetypeReader:
         capacities[what.text] = capacity
 
 
+def _is_start(line: Line) -> bool:
+    return [token.text for token in line.tokens] == ["on", "start", ""]
+
+
+def _refuse_spaced_name(cursor: Cursor) -> None:
+    token = cursor.token
+    if token.text[:1].isupper() or token.text == "-":
+        hint = 'join the words, and put `name "..."` below; a template goes after `from`'
+        raise problem("syntax", "an archetype's name is one word", token.span, hint)
+
+
 def title_of(line: Line) -> Token | None:
     """An archetype's printed name, which is needed before any body is read."""
     for child in line.children:
         if child.first == "name" and not child.broken and child.tokens[1].kind is TokenKind.STRING:
             return child.tokens[1]
     return None
+
+
+def check_parameters(template: Template) -> None:
+    """What is passed for a parameter that no line mentions would be lost."""
+    mentioned = {token.text for token in template.line.tokens[template.position :]}
+    pending = [*template.line.children]
+    while pending:
+        line = pending.pop()
+        mentioned.update(token.text for token in line.tokens)
+        pending += line.children
+    for token in template.line.tokens[3 : template.position]:
+        if token.text in template.parameters and token.text not in mentioned:
+            hint = f"use it, as in `base FIELD {token.text}`, or take it out"
+            raise problem("no-effect", f"this template never uses `{token.text}`", token.span, hint)
 
 
 def check_unused(vocabulary: Vocabulary, template: Template) -> None:

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 
-from cardwright.language import phrases
+from cardwright.language import habits, phrases
 from cardwright.language.coercion import coerce
 from cardwright.language.cursor import Cursor, children_of, refuse_children
-from cardwright.language.diagnostics import Problem, Span, problem, suggestion
+from cardwright.language.diagnostics import Diagnostic, Problem, Span, nearest, problem, suggestion
 from cardwright.language.expression_nodes import Expression, Variable
 from cardwright.language.lexer import Line, TokenKind
 from cardwright.language.model import Type, Verb
@@ -28,7 +29,14 @@ _MISPLACED = {
     "modify": "a modifier goes directly under an archetype or an effect; here, use `give`",
     "target": "`target` goes directly under an ability or an `on ...` line",
     "require": "`require` goes directly under an ability or an `on ...` line",
+    "on": "an `on ...` line goes directly under an archetype, an effect or `give`",
+    "grants": "`grants` goes directly under an archetype, an effect or `give`",
+    "cost": "`cost` goes directly under an ability; here, use `lose`",
+    "option": "`option` goes directly under `choose one`",
+    "tags": "`tags` goes directly under an archetype or an ability; here, use `mark`",
+    "base": "`base` goes directly under an archetype; here, use `set`",
 }
+_PLAY_WORDS = ("expect", "answer", "force", "tune", "seed", "start", "save", "clear", "players")
 
 
 def form(*words: str) -> Callable[[Form], Form]:
@@ -44,9 +52,15 @@ def form(*words: str) -> Callable[[Form], Form]:
 def read_block(vocabulary: Vocabulary, lines: list[Line], scope: Scope) -> list[Statement]:
     statements: list[Statement] = []
     chain: If | None = None
-    for line in lines:
+    # After a bad line, there is no telling which `if` an `else` was meant for.
+    lost = False
+    for above, line in zip([None, *lines], lines, strict=False):
+        if above and above.first == "cancel" and scope.can_change_event:
+            _report_unreached(vocabulary, line)
         try:
             reader = Reader(vocabulary, scope, Cursor(line))
+            if lost and line.first == "else":
+                chain = If(line.span, [])
             if line.first in ("if", "else"):
                 previous = chain if line.first == "else" else None
                 if line.first == "if":
@@ -58,9 +72,25 @@ def read_block(vocabulary: Vocabulary, lines: list[Line], scope: Scope) -> list[
                 statements += _statement(reader)
         except Problem as failure:
             if failure.diagnostic:
-                vocabulary.report.add(failure.diagnostic)
+                vocabulary.report.add(_with_tag_hint(vocabulary, failure.diagnostic))
+            lost = True
             _recover(vocabulary, line, scope)
     return statements
+
+
+def _report_unreached(vocabulary: Vocabulary, line: Line) -> None:
+    if "cancel" not in vocabulary.verbs:
+        message = "this line never runs, since `cancel` leaves the rule at once"
+        vocabulary.report.add(Diagnostic("no-effect", message, line.span, "put `cancel` last"))
+
+
+def _with_tag_hint(vocabulary: Vocabulary, fault: Diagnostic) -> Diagnostic:
+    """A tag in lower case ends its selector early, and then looks like a word too many."""
+    written = fault.span.text[fault.span.column - 1 :][: fault.span.length]
+    if fault.code != "syntax" or not written.islower() or written in RESERVED:
+        return fault
+    tag = nearest(written, vocabulary.catalogue.tags, cutoff=0.85)
+    return replace(fault, hint=f"did you mean `{tag}`?") if tag else fault
 
 
 def body_of(reader: Reader, scope: Scope | None = None) -> list[Statement]:
@@ -128,14 +158,33 @@ def _statement(reader: Reader) -> list[Statement]:
     if not attempts:
         if line.first in vocabulary.broken:
             raise Problem
-        token = line.tokens[0]
-        known = [*vocabulary.verbs, *FORMS, "if", "else"]
-        hint = _MISPLACED.get(line.first) or suggestion(line.first, known)
-        raise problem("unknown-verb", f"unknown verb `{line.first}`", token.span, hint)
+        raise _no_statement(reader)
     statements = phrases.first_that_fits(reader, attempts)
     if line.first not in _TAKE_BLOCKS:
         refuse_children(line)
     return statements
+
+
+def _no_statement(reader: Reader) -> Problem:
+    line, in_play = reader.cursor.line, reader.scope.in_play
+    word, span = line.first, line.tokens[0].span
+    hint = _MISPLACED.get(word, "")
+    if in_play and word in _PLAY_WORDS:
+        hint = "put it directly under the `play`"
+    if hint:
+        return problem("misplaced", f"`{word}` cannot be used here", span, hint)
+    if word == "/":
+        return problem("syntax", "a line cannot start with `/`", span, habits.UNEXPECTED[word])
+    signs = [token.text for token in line.tokens]
+    if "=" in signs and signs[1] in (".", "=", "+", "-"):
+        hint = "change a value with `set ... to`, `gain` or `lose`; name a new one with `let`"
+        return problem("syntax", "this line does not start with a verb", span, hint)
+    if in_play and word in ("assert", "check", "verify"):
+        hint = "write `expect`"
+    known = [*reader.vocabulary.verbs, *FORMS, "if", "else", *(_PLAY_WORDS if in_play else ())]
+    otherwise = f"declare it with `verb {word} ...`, or see the statements in docs/language.md"
+    hint = hint or habits.for_first_word(word) or suggestion(word, known, otherwise)
+    return problem("unknown-verb", f"unknown verb `{word}`", span, hint)
 
 
 def _built_in(reader: Reader) -> list[Statement]:

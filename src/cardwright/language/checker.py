@@ -6,22 +6,26 @@ from collections import Counter
 # Importing these registers their statements.
 import cardwright.language.decision_statements
 import cardwright.language.state_statements  # noqa: F401
-from cardwright.language.archetypes import check_unused
+from cardwright.language import habits
+from cardwright.language.archetypes import check_parameters, check_unused
+from cardwright.language.blocks import FORMS
 from cardwright.language.cursor import Cursor, refuse_children
 from cardwright.language.declarations import Declarer, new_event
-from cardwright.language.diagnostics import Problem, Report, Span, problem, suggestion
+from cardwright.language.diagnostics import Diagnostic, Problem, Report, Span, problem, suggestion
 from cardwright.language.effect_statements import changing_effect, ending_this_turn
 from cardwright.language.expression_nodes import Literal
-from cardwright.language.lexer import Line, Token, TokenKind, lex
+from cardwright.language.lexer import Line, Token, TokenKind, lex, with_strays_adopted
 from cardwright.language.model import Archetype, Catalogue, Change, Moment, Stream, Tag, Type
 from cardwright.language.packs import Bundle
-from cardwright.language.rules import GIVEN_LAYER, STANDING_LAYER
+from cardwright.language.rules import GIVEN_LAYER, RULE_WORDS, STANDING_LAYER
 from cardwright.language.state_declarations import ONE_LINERS
 from cardwright.language.vocabulary import Vocabulary
 
 _BLOCKS = ("archetype", "template", "effect", "ability", "event", "verb", "define", "moment")
 _SINGLE = ("game", "turn")
 _OVERRIDABLE = (*_BLOCKS, *_SINGLE, "option", "layers")
+#: Words that start a line inside a block, and never a declaration.
+_INNER = "name base full pools has named cost target require players decks if else".split()
 #: The limits on nesting keep recursion finite; this leaves room for the deepest that they allow.
 _RECURSION = 20_000
 
@@ -46,7 +50,8 @@ def check(bundle: Bundle) -> Vocabulary:
     declarer = Declarer(vocabulary)
     _declare_built_ins(declarer)
 
-    lines = [line for file in files for line in file]
+    lines = [line for file in files for line in _top_level(file, report)]
+    lacks_file = False
     for line in sorted(lines, key=lambda it: it.first == "override"):
         try:
             _declare(declarer, line)
@@ -54,6 +59,9 @@ def check(bundle: Bundle) -> Vocabulary:
             if failure.diagnostic:
                 report.add(failure.diagnostic)
             vocabulary.broken.update(_would_declare(line))
+            lacks_file |= line.first in ("use", "import", "include")
+    if lacks_file:
+        report.raise_if_any()
     declarer.overriding = False
     for link in declarer.links:
         with report:
@@ -65,9 +73,36 @@ def check(bundle: Bundle) -> Vocabulary:
     for template in vocabulary.templates.values():
         if not template.used:
             check_unused(vocabulary, template)
+    if not report.diagnostics:
+        # A misspelt or unreadable line might have been the use that these checks miss.
+        _check_for_waste(vocabulary)
     report.raise_if_any()
     _name_settings(vocabulary)
     return vocabulary
+
+
+def _top_level(lines: list[Line], report: Report) -> list[Line]:
+    inner = {*_INNER, *RULE_WORDS, *FORMS} - {"refresh"}
+    # `tags` may start either, so it goes with the line that follows it.
+    strays = {
+        id(line)
+        for line, below in zip(lines, [*lines[1:], None], strict=False)
+        if line.first in inner or (line.first == "tags" and below and below.first in inner)
+    }
+    opening = {*_BLOCKS, "game", "override"} - {"define", "moment"}
+    return with_strays_adopted(
+        lines, lambda line: line.first in opening, lambda line: id(line) in strays, report
+    )
+
+
+def _check_for_waste(vocabulary: Vocabulary) -> None:
+    for template in vocabulary.templates.values():
+        with vocabulary.report:
+            check_parameters(template)
+    for line in [] if vocabulary.resolves_start else vocabulary.card_starts:
+        message = "this never runs: only the game's `on start` runs by itself"
+        hint = "move it under `game`, or write `resolve start of ...` there"
+        vocabulary.report.add(Diagnostic("no-effect", message, line.span, hint))
 
 
 def _declare_built_ins(declarer: Declarer) -> None:
@@ -99,7 +134,11 @@ def _declare(declarer: Declarer, line: Line) -> None:
     )
     if word not in known:
         what = "cannot be overridden" if declarer.overriding else "does not start a declaration"
-        hint = suggestion(word, (*known, "override"), "indent it, if it belongs to the line above")
+        hint = "indent it, if it belongs to the line above"
+        if declarer.overriding:
+            hint = suggestion(word, known)
+        elif word not in (*_INNER, *RULE_WORDS, *FORMS):
+            hint = habits.for_first_word(word) or suggestion(word, (*known, "override"), hint)
         raise problem("syntax", f"`{word}` {what}", token.span, hint)
     if word in (*_BLOCKS, *_SINGLE):
         getattr(declarer, word)(cursor)
@@ -109,7 +148,9 @@ def _declare(declarer: Declarer, line: Line) -> None:
         if cursor.token.kind not in (TokenKind.WORD, TokenKind.STRING):
             raise cursor.expected("a pack's name, or a path in double quotes")
         cursor.take()
-        cursor.finish()
+        if not cursor.done:
+            hint = 'name one pack on each line, and put a path in quotes: `use "more/cards.ledger"`'
+            raise cursor.expected("the end of the line", hint)
     elif word == "rate":
         cursor.whole_number()
         cursor.finish()

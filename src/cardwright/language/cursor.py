@@ -1,7 +1,8 @@
 """A place in one line's tokens."""
 
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 
+from cardwright.language import habits
 from cardwright.language.diagnostics import Problem, Span, problem, suggestion
 from cardwright.language.lexer import Line, Token, TokenKind
 
@@ -13,6 +14,7 @@ class Cursor:
         self.line = line
         self.tokens = line.tokens
         self.position = position
+        self.failed_readings = 0
 
     @property
     def token(self) -> Token:
@@ -49,9 +51,9 @@ class Cursor:
     def expect(self, *words: str) -> None:
         for word in words:
             if not self.accept(word):
-                raise self.expected(
-                    f"`{word}`", suggestion(self.token.text, [word], f"add `{word}`")
-                )
+                found = self.token.text
+                mend = f"leave out `{found}`" if self.peek().text == word else f"add `{word}`"
+                raise self.expected(f"`{word}`", suggestion(found, [word], mend))
 
     def word(self, what: str) -> Token:
         if self.token.kind is not TokenKind.WORD:
@@ -60,7 +62,7 @@ class Cursor:
 
     def string(self, what: str) -> str:
         if self.token.kind is not TokenKind.STRING:
-            raise self.expected(f"{what} in double quotes")
+            raise self.expected(f"{what} in double quotes", 'write it as `"..."`')
         return self.take().unquoted
 
     def whole_number(self) -> int:
@@ -72,11 +74,15 @@ class Cursor:
     def finish(self, possible: Iterable[str] = ()) -> None:
         if not self.done:
             text = self.token.text
-            hint = suggestion(text, possible, "the line was complete before it; remove the rest")
+            usual = "the line is complete without it; remove the rest, or give it a line of its own"
+            hint = habits.UNEXPECTED.get(text) or suggestion(text, possible, usual)
             raise problem("syntax", f"unexpected `{text}`", self.token.span, hint)
 
     def expected(self, what: str, hint: str = "") -> Problem:
         found = "the end of the line" if self.done else f"`{self.token.text}`"
+        if self.token.text in (":", "=") and self.peek().kind is not TokenKind.END:
+            mend = f"leave out the `{self.token.text}`"
+            hint = f"write {what} in its place" if what in ("`:`", "`=`") else mend
         hint = hint or f"put {what} here"
         return problem("syntax", f"expected {what}, but found {found}", self.token.span, hint)
 
@@ -95,6 +101,11 @@ def refuse_children(line: Line) -> None:
         hint = "line it up with the line above"
         message = "this line is indented, but the one above takes no block"
         raise problem("indentation", message, line.children[0].span, hint)
+
+
+def refuse_repeat(word: Token, earlier: Container[str]) -> None:
+    if word.text in earlier:
+        raise problem("duplicate", f"`{word.text}` is listed twice", word.span, "keep one of them")
 
 
 def children_of(line: Line) -> list[Line]:

@@ -11,8 +11,8 @@ from cardwright.language import limits, selectors
 from cardwright.language.abilities import new_ability, read_ability
 from cardwright.language.archetypes import ArchetypeReader, read_parameters, title_of
 from cardwright.language.blocks import read_block
-from cardwright.language.cursor import Cursor, children_of, refuse_children
-from cardwright.language.diagnostics import problem, suggestion
+from cardwright.language.cursor import Cursor, children_of, refuse_children, refuse_repeat
+from cardwright.language.diagnostics import nearest, problem, suggestion
 from cardwright.language.expression_nodes import Variable
 from cardwright.language.flow_statements import ordinary_event
 from cardwright.language.lexer import Line, Token, TokenKind
@@ -27,7 +27,15 @@ from cardwright.language.patterns import (
 )
 from cardwright.language.phrases import spelled
 from cardwright.language.reader import ATTRIBUTES, GAME_VALUES, Reader
-from cardwright.language.rules import bind_payload, granting_zones, read_rule, read_rules, zones_of
+from cardwright.language.rules import (
+    bind_payload,
+    granting_zones,
+    read_rule,
+    read_rules,
+    read_waiting,
+    rule_scope,
+    zones_of,
+)
 from cardwright.language.scope import Scope, refuse_reserved
 from cardwright.language.vocabulary import Phrase, Template, Vocabulary
 
@@ -52,8 +60,9 @@ class Declarer:
     def claim(self, sort: str, name: Token, text: str = "") -> tuple[str, str]:
         """Note a new name. Those of the sort "name" stand alone in expressions, so share a pool."""
         key = (sort, text or name.text)
-        if sort == "name":
+        if sort in ("name", "event", "moment", "stream"):
             refuse_reserved(name)
+        if sort == "name":
             built_in = (*selectors.DETERMINERS, *selectors.ADJECTIVES, *GAME_VALUES, *ATTRIBUTES)
             if name.text in (*built_in, "players", "catalogue", "random", "top", "bottom"):
                 message = f"`{name.text}` is a word of the language"
@@ -61,7 +70,9 @@ class Declarer:
         earlier = self.claimed.get(key)
         if earlier and not self.overriding:
             where = f"at {earlier.span}" if earlier.file else "by the engine"
-            hint = "rename one of them" if sort == "name" else "rename one, or `override` the first"
+            hint = "rename one, or `override` the first"
+            if sort in ("name", "stream", "damage", "allegiance") or not earlier.file:
+                hint = "rename or remove this one; or indent it, if it belongs to the line above"
             raise problem("duplicate", f"`{key[1]}` is already declared {where}", name.span, hint)
         if self.overriding and not (earlier and earlier.file):
             hint = suggestion(key[1], [other for kind, other in self.claimed if kind == sort])
@@ -126,6 +137,9 @@ class Declarer:
         self.claim("template", name)
         parameters = read_parameters(cursor)
         self.vocabulary.templates[name.text] = Template(cursor.line, parameters, cursor.position)
+        if title := title_of(cursor.line):
+            hint = "give each card a `name` of its own"
+            raise problem("no-effect", "cards do not take a template's name", title.span, hint)
 
     def game(self, cursor: Cursor) -> None:
         key = self.claim("game", cursor.tokens[cursor.position - 1])
@@ -145,6 +159,9 @@ class Declarer:
             self.bodies[key] = partial(self.check_trigger_moment, cursor)
             return
         while True:
+            if name.text in ("after", "before"):
+                hint = f"write `moment NAME = {name.text} ...`"
+                raise problem("syntax", f"`{name.text}` needs an `=` before it", name.span, hint)
             self.bodies.pop(self.claim("moment", name), None)
             self.vocabulary.trigger_moments.pop(name.text, None)
             self.catalogue.moments[name.text] = Moment(name.text)
@@ -164,6 +181,9 @@ class Declarer:
         declared: list[tuple[tuple[str, str], Event]] = []
         while not declared or not (cursor.done or cursor.at("private")):
             name = cursor.word("the event's name")
+            if declared and nearest(name.text, ["private"], cutoff=0.8):
+                message = f"`{name.text}` would be declared as another event"
+                raise problem("syntax", message, name.span, "did you mean `private`?")
             key = self.claim("event", name)
             event = self.catalogue.events[name.text] = new_event(name)
             scope = Scope.fresh()
@@ -192,13 +212,25 @@ class Declarer:
         event.payload = bind_payload(scope, event, changeable=True)
         scope.me = scope.names["self"] = scope.names["it"] = event.payload[0]
         statements: list[Line] = []
+        settled: set[str] = set()
         for child in line.children:
+            if child.first not in ("listeners", "reactions"):
+                statements.append(child)
+                continue
             with self.vocabulary.report:
+                refuse_repeat(child.tokens[0], settled)
+                settled.add(child.first)
                 if child.first == "listeners":
                     self.listener_order(event, Cursor(child, 1))
-                elif child.first != "reactions":
-                    statements.append(child)
+                else:
+                    self.check_waiting(event, Cursor(child))
         event.body = read_block(self.vocabulary, statements, scope)
+
+    def check_waiting(self, event: Event, cursor: Cursor) -> None:
+        """The line is read for each reaction; this finds its faults even if there is none."""
+        scope, _ = rule_scope(Scope.fresh())
+        scope.names["it"] = bind_payload(scope, event, changeable=False)[0]
+        read_waiting(self.reader(cursor, scope))
 
     def listener_order(self, event: Event, cursor: Cursor) -> None:
         cursor.expect("sorted", "by")

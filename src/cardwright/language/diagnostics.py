@@ -84,7 +84,8 @@ class Report:
         self._found[diagnostic] = None
         if len(self._found) == limits.ERRORS:
             message = f"stopped after {limits.ERRORS} errors"
-            raise InputError([*self._found, Diagnostic("limit", message, diagnostic.span)])
+            last = Diagnostic("limit", message, diagnostic.span, "mend these, and check again")
+            raise InputError([*self._found, last])
 
     def __enter__(self) -> None:
         pass

@@ -10,6 +10,7 @@ from cardwright.language.blocks import (
     subjects,
 )
 from cardwright.language.coercion import NOBODY, member_type
+from cardwright.language.cursor import refuse_repeat
 from cardwright.language.diagnostics import Problem, problem, suggestion
 from cardwright.language.expression_nodes import Expression, Literal, Only, Variable
 from cardwright.language.model import Event, Type
@@ -156,6 +157,7 @@ def _payload(reader: Reader, event: Event) -> list[Expression]:
                 suggestion(name.text, fields) or "it has a subject (`of`) and a source (`by`) only"
             )
             raise problem("unknown-name", message, name.span, hint)
+        refuse_repeat(name, [variable.name for variable in given])
         cursor.expect("=")
         given[fields[name.text]] = reader.read(fields[name.text].type, name.text)
         more = cursor.accept(",")
@@ -188,6 +190,7 @@ def resolve(reader: Reader) -> list[Statement]:
     if cursor.peek().text == "of" and cursor.token.text not in ("first", "last", "random"):
         moment = reader.declared(moments, "moment")
         cursor.expect("of")
+        reader.vocabulary.resolves_start |= moment.name == "start"
     elif "play" in moments:
         moment = moments["play"]
     else:
@@ -208,6 +211,10 @@ def refresh(reader: Reader) -> list[Statement]:
 
 @form("end")
 def end_game(reader: Reader) -> list[Statement]:
+    if reader.cursor.done or reader.cursor.token.text in ("if", "for", "while", "repeat"):
+        raise reader.cursor.expected(
+            "`game`", "a block needs no `end`: it ends with its indentation"
+        )
     reader.cursor.expect("game")
     if reader.cursor.accept("drawn"):
         return [EndGame(span_of(reader), Only(Type.GROUP, NOBODY))]

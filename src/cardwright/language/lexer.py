@@ -1,12 +1,14 @@
 """Turns text into a tree of lines, by indentation, and each line into tokens."""
 
 import re
-from dataclasses import dataclass, field
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
 from enum import Enum
 
-from cardwright.language import limits
+from cardwright.language import habits, limits
 from cardwright.language.diagnostics import Diagnostic, Report, Span
 from cardwright.language.sources import Source
+from cardwright.language.tabs import tab_width
 
 
 class TokenKind(Enum):
@@ -70,6 +72,7 @@ _TOKEN = re.compile(
     )""",
     re.VERBOSE,
 )
+_ENDING = re.compile(r"\s*(#|$)")
 _KINDS = {kind.value: kind for kind in TokenKind}
 _DASHES = {"\u2212": "-", "\u2013": "-"}
 _CONTINUING = {",", "and", "or", "("}
@@ -79,12 +82,14 @@ _QUOTES = '"\u201c\u201d\u201e'
 def lex(source: Source, report: Report, raw_after: str = "") -> list[Line]:
     """The rest of a line that starts with the word `raw_after` is one text, quoted or not."""
     texts = source.lines()
-    tab = _tab_width(texts)
+    tab = tab_width(source.name, texts, report)
     top: list[Line] = []
     # The open blocks: each one's indentation and its lines.
     blocks: list[tuple[int, list[Line]]] = []
     continuing: Line | None = None
     too_deep: int | None = None
+    # Where a block has slipped sideways, so that its further lines are no further errors.
+    slipped: set[tuple[int, int]] = set()
     for number, text in enumerate(texts, 1):
         content = text.lstrip()
         if not content or content[0] == "#":
@@ -97,33 +102,50 @@ def lex(source: Source, report: Report, raw_after: str = "") -> list[Line]:
             line = _raw_line(source.name, number, text, raw_after)
         else:
             line = _read_line(source.name, number, text, report)
+        if len(line.tokens) == 1:
+            hint = "put it at the end of the line that it explains"
+            span = Span(source.name, number, len(text) - len(content) + 1, len(content), text)
+            report.add(Diagnostic("syntax", "this note stands alone", span, hint))
+            continue
+        goes_on = line.tokens[-2].text in _CONTINUING and not line.broken
         if continuing and blocks and indent > blocks[-1][0]:
             _join(continuing, line, report)
             line = continuing
-        elif not _place(line, indent, top, blocks, report):
+        elif not _place(line, indent, top, blocks, slipped, report):
             too_deep = indent
-        goes_on = len(line.tokens) > 1 and line.tokens[-2].text in _CONTINUING
-        continuing = line if goes_on and not line.broken else None
+        continuing = line if goes_on else None
     return top
 
 
-def _tab_width(texts: list[str]) -> int:
-    """Editors differ, so take the width that this file's own spaces imply."""
-    if not any("\t" in text for text in texts):
-        return 8
-    runs = [len(text) - len(text.lstrip(" ")) for text in texts if text.strip()]
-    widths = sorted(set(runs) - {0})
-    if not widths:
-        return 8
-    mixed_in_a_line = any(re.match(r"\t+ +\S", text) for text in texts)
-    if mixed_in_a_line or (len(widths) > 1 and widths[-1] < 8 and widths[0] < 4):
-        # Tabs stand for runs of spaces, as `unexpand` leaves them.
-        return 4 if widths[-1] < 4 else 8
-    return widths[0]
+def with_strays_adopted(
+    lines: list[Line],
+    opens: Callable[[Line], bool],
+    is_stray: Callable[[Line], bool],
+    report: Report,
+) -> list[Line]:
+    """A block that was left unindented is one error, and is then read as it was meant."""
+    result: list[Line] = []
+    adopting = False
+    for line in lines:
+        if not (adopting and is_stray(line)):
+            adopting = not line.children and opens(line)
+            result.append(replace(line, children=[]) if adopting else line)
+            continue
+        if not result[-1].children:
+            message = f"this line is not indented under the `{result[-1].first}` above it"
+            hint = "indent it, and the other lines of its block"
+            report.add(Diagnostic("indentation", message, line.span, hint))
+        result[-1].children.append(line)
+    return result
 
 
 def _place(
-    line: Line, indent: int, top: list[Line], blocks: list[tuple[int, list[Line]]], report: Report
+    line: Line,
+    indent: int,
+    top: list[Line],
+    blocks: list[tuple[int, list[Line]]],
+    slipped: set[tuple[int, int]],
+    report: Report,
 ) -> bool:
     if not blocks:
         blocks.append((indent, top))
@@ -136,10 +158,12 @@ def _place(
         blocks.append((indent, blocks[-1][1][-1].children))
     while len(blocks) > 1 and indent <= blocks[-2][0]:
         blocks.pop()
-    if indent != blocks[-1][0]:
+    place = (id(blocks[-1][1]), indent)
+    if indent != blocks[-1][0] and place not in slipped:
+        slipped.add(place)
         widths = " or ".join(str(width) for width, _ in blocks[-2:])
         message = f"this line is indented by {indent}, which lines up with no line above it"
-        report.add(Diagnostic("indentation", message, line.span, f"indent it by {widths}"))
+        report.add(Diagnostic("indentation", message, line.span, f"indent it by {widths} spaces"))
         if len(blocks) == 1:
             blocks[0] = (indent, top)
     blocks[-1][1].append(line)
@@ -147,6 +171,8 @@ def _place(
 
 
 def _join(line: Line, rest: Line, report: Report) -> None:
+    if line.broken:
+        return
     line.tokens[-1:] = rest.tokens
     line.note = rest.note
     line.broken = rest.broken
@@ -184,6 +210,12 @@ def _read_line(file: str, number: int, text: str, report: Report) -> Line:
             line.note = written
         if group in ("comment", "note"):
             break
+        if written in (":", ";", "{") and line.tokens and _ENDING.match(text, match.end()):
+            # The line is sound without it, so it can still be checked.
+            span = Span(file, number, match.start(group) + 1, 1, text)
+            hint = "leave it out: a line needs no ending, and indentation alone makes a block"
+            report.add(Diagnostic("syntax", f"a line cannot end in `{written}`", span, hint))
+            break
         if group == "string":
             written = f'"{written[1:-1]}"'
         kind = _KINDS.get(group, TokenKind.SYMBOL)
@@ -211,6 +243,8 @@ def _fault(group: str, token: Token, count: int) -> Diagnostic | None:
     if group == "stray" and token.text in _QUOTES:
         return Diagnostic("syntax", "this text never ends", token.span, 'close it with "')
     if group == "stray":
-        hint = "names hold letters, digits and _; other text goes in double quotes"
-        return Diagnostic("syntax", f"unexpected character {token.text!r}", token.span, hint)
+        usual = "names hold letters, digits and _; other text goes in double quotes"
+        shown = f"`{token.text}`" if token.text.isprintable() else f"U+{ord(token.text):04X}"
+        hint = habits.CHARACTERS.get(token.text, usual)
+        return Diagnostic("syntax", f"unexpected character {shown}", token.span, hint)
     return None

@@ -1,5 +1,6 @@
 """Finds the files of a game: a file or a pack folder, and all that it uses."""
 
+import os
 import re
 from dataclasses import dataclass
 from pathlib import Path
@@ -13,7 +14,8 @@ PACK_FILE = "pack.ledger"
 
 # Found without the lexer, so that a cached game starts without reading its rules.
 _USE = re.compile(
-    r'\s*use\s+(?P<name>\w+|["\u201c\u201d\u201e][^"\u201c\u201d]*["\u201c\u201d])\s*(#.*)?$'
+    r'\s*use\s+(?P<name>\w+|["\u201c\u201d\u201e][^"\u201c\u201d]*["\u201c\u201d])'
+    r"\s*(?:[:;{]\s*)?(?:#.*|from\s+content:.*)?$"
 )
 
 
@@ -58,9 +60,21 @@ def locate(game: str | Path, beside: Path | None = None, asked_at: Span | None =
     raise problem("missing-file", f"there is no game or file `{game}`", span, hint)
 
 
+def files_below(folder: Path, suffix: str) -> list[Path]:
+    """Hidden ones are left alone: editors, archives and virtual environments keep copies there."""
+    found = (path for path in folder.rglob("*") if path.suffix.lower() == suffix)
+    return sorted(
+        path
+        for path in found
+        if not is_folder(path)
+        and not any(part.startswith(".") for part in path.relative_to(folder).parts)
+    )
+
+
 def enclosing_pack(file: Path) -> Path | None:
-    for folder in (*file.parents, *file.resolve().parents):
-        if is_file(folder / PACK_FILE) and folder.resolve() in file.resolve().parents:
+    real = Path(os.path.realpath(file)).parents
+    for folder in (*file.parents, *real):
+        if is_file(folder / PACK_FILE) and folder.resolve() in real:
             return folder
     return None
 
@@ -77,9 +91,11 @@ def gather(root: Path) -> Bundle:
             sources.append(item)
             continue
         path, asked_at = item
-        if path.resolve() in seen:
+        # Unlike `Path.resolve`, this takes a link that leads in a circle.
+        real = Path(os.path.realpath(path))
+        if real in seen:
             continue
-        seen.add(path.resolve())
+        seen.add(real)
         if len(seen) > limits.FILES:
             message = f"a game may have {limits.FILES:,} files at most"
             report.add(Diagnostic("limit", message, asked_at or Span(str(path)), "join some"))
@@ -102,11 +118,12 @@ def _expand(
     path: Path, asked_at: Span | None, report: Report
 ) -> list[Source | tuple[Path, Span | None]]:
     if is_folder(path):
-        files = sorted(path.rglob("*.ledger"), key=lambda file: (file != path / PACK_FILE, file))
+        found = files_below(path, ".ledger")
+        files = sorted(found, key=lambda file: (file != path / PACK_FILE, file))
         return [(file, asked_at) for file in files]
     # A shipped file has the same name on every machine, and so has its compiled module.
-    shipped = path.resolve().is_relative_to(SHIPPED)
-    name = path.resolve().relative_to(SHIPPED).as_posix() if shipped else None
+    real = Path(os.path.realpath(path))
+    name = real.relative_to(SHIPPED).as_posix() if real.is_relative_to(SHIPPED) else None
     source = read_source(path, asked_at, name)
     used: list[Source | tuple[Path, Span | None]] = []
     for number, text in enumerate(source.lines(), 1):
@@ -114,5 +131,6 @@ def _expand(
             name = match["name"]
             span = Span(source.name, number, match.start("name") + 1, len(name), text)
             with report:
-                used.append((locate(name.strip('"\u201c\u201d\u201e'), path.parent, span), span))
+                written = name.strip('"\u201c\u201d\u201e').replace("\\", "/")
+                used.append((locate(written, path.parent, span), span))
     return [*used, source]

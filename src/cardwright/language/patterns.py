@@ -86,6 +86,8 @@ class Definer:
         self.finished: dict[Reader, Definition | None] = {}
         self.under_way: list[Reader] = []
         self.depths: dict[Definition, int] = {}
+        #: Where a chain was cut off. The rest of it is no further error.
+        self.cut_off: set[Reader] = set()
 
     def read(
         self, name: str, reader: Reader, parameters: list[Variable], wanted: Type | None, at: Span
@@ -95,7 +97,8 @@ class Definer:
             raise problem("cycle", f"`{name}` is defined in terms of itself", at, hint)
         if reader not in self.finished:
             if len(self.under_way) > limits.CHAIN_DEPTH:
-                raise _too_long(at)
+                self.cut_off.add(reader)
+                raise Problem if self.under_way[0] in self.cut_off else _too_long(at)
             self.under_way.append(reader)
             self.finished[reader] = None
             with self.vocabulary.report:

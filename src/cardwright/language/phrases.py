@@ -7,9 +7,10 @@ from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING, TypeVar
 
+from cardwright.language import limits
 from cardwright.language.coercion import coerce
 from cardwright.language.cursor import Cursor
-from cardwright.language.diagnostics import Problem, Span
+from cardwright.language.diagnostics import Problem, Span, problem
 from cardwright.language.expression_nodes import Expression, Use, Variable
 from cardwright.language.model import Slot, Type
 from cardwright.language.scope import Scope
@@ -32,6 +33,11 @@ def first_that_fits(reader: Reader, attempts: Iterable[Callable[[], Result]]) ->
         except Problem as failure:
             if not failure.diagnostic or failure.diagnostic.code == "limit":
                 raise
+            cursor.failed_readings += 1
+            if cursor.failed_readings > limits.READINGS:
+                message = "there are too many ways to read this line"
+                hint = "split it up with `let` or `define`"
+                raise problem("limit", message, cursor.line.span, hint) from None
             if cursor.position > furthest:
                 furthest, best = cursor.position, failure
             cursor.position = start

@@ -97,6 +97,14 @@ class Reader:
         start = self.cursor.position
         if wanted is Type.KIND and (card := self.printed_card()):
             return card
+        token = self.cursor.token
+        if (
+            wanted is Type.NUMBER
+            and token.kind is TokenKind.STRING
+            and not self.vocabulary.card(token)
+            and self.cursor.peek().text != "."
+        ):
+            raise self.cursor.expected("a number", "write it in digits, without quotes")
         value = self.anything(number_name, whole_condition=wanted is Type.TRUTH)
         return coerce(value, wanted, self.cursor.span_from(start))
 
@@ -328,6 +336,9 @@ class Reader:
             raise self.vocabulary.unknown(name, "card", titles)
         if text in ("target", "it", "actor", "source"):
             raise problem("unknown-name", f"there is no `{text}` here", name.span, _WHERE[text])
+        if scope.in_play and text.startswith("player") and text[6:].isdigit():
+            hint = "seats count from `player0`; a `players` line in the game or the play adds more"
+            raise problem("unknown-name", f"there is no `{text}` at this table", name.span, hint)
         if text in RESERVED:
             message = f"expected a value, but found `{text}`"
             raise problem("syntax", message, name.span, "put a value before it")

@@ -1,7 +1,9 @@
 """Rules: the triggers, modifiers, parts and grants that make up an effect."""
 
-from cardwright.language import limits
-from cardwright.language.blocks import read_block
+from collections.abc import Sequence
+
+from cardwright.language import habits, limits
+from cardwright.language.blocks import FORMS, read_block
 from cardwright.language.coercion import NOBODY, coerce
 from cardwright.language.cursor import Cursor, children_of, refuse_children
 from cardwright.language.diagnostics import Problem, Span, problem, suggestion
@@ -17,6 +19,7 @@ from cardwright.language.model import (
     Field,
     Grant,
     Modifier,
+    Moment,
     Part,
     Requirement,
     Rule,
@@ -85,8 +88,26 @@ def read_rule(vocabulary: Vocabulary, line: Line, outer: Scope, given: bool) -> 
         while not cursor.done:
             abilities.append(reader.declared(reader.catalogue.abilities, "ability"))
         return [Grant(line.span, ability.zones, ability) for ability in abilities]
-    hint = suggestion(line.first, RULE_WORDS, "statements go under `after`, `before` or `on`")
-    raise problem("syntax", f"`{line.first}` does not start a rule", line.tokens[0].span, hint)
+    raise not_a_rule(vocabulary, line, RULE_WORDS, "a rule")
+
+
+def is_statement(vocabulary: Vocabulary, line: Line) -> bool:
+    return line.first in FORMS or line.first in vocabulary.verbs or line.first in ("if", "else")
+
+
+def not_a_rule(vocabulary: Vocabulary, line: Line, words: Sequence[str], what: str) -> Problem:
+    word, span = line.first, line.tokens[0].span
+    if is_statement(vocabulary, line):
+        hint = "indent it under a line that says when: `on MOMENT`, `after EVENT` or `before EVENT`"
+        return problem("misplaced", f"nothing says when this `{word}` happens", span, hint)
+    hint = habits.for_first_word(word) or suggestion(word, words)
+    if word in ("archetype", "template", "effect", "ability", "event", "verb", "define"):
+        hint = "a declaration starts at the left edge; take out the indentation"
+    elif word in vocabulary.catalogue.fields and "base" in words:
+        hint = f"write `base {word} ...`"
+    elif word in ("target", "require"):
+        hint = "indent it under an `on ...` line"
+    return problem("syntax", f"`{word}` does not start {what}", span, hint)
 
 
 def zones_of(reader: Reader, default: frozenset[int]) -> frozenset[int]:
@@ -160,18 +181,23 @@ def _trigger(reader: Reader, giver: Variable, line: Line) -> Trigger:
     return Trigger(line.span, zones, scope.me, giver, before, event, payload, condition, body)
 
 
-def _waiting(reader: Reader, event: Event, lines: list[Line], span: Span) -> list[Statement]:
-    """`reactions wait as CARD in PILE for MOMENT`: the body becomes a part of a new entity."""
-    vocabulary, scope = reader.vocabulary, reader.scope
-    how = Reader(vocabulary, scope, Cursor(vocabulary.waiting[event]))
+def read_waiting(how: Reader) -> tuple[Expression, Expression, Moment]:
+    """`reactions wait as CARD in PILE for MOMENT`"""
     how.cursor.expect("reactions", "wait", "as")
     card = how.read(Type.KIND)
     how.cursor.expect("in")
     pile = how.read(Type.PILE)
     how.cursor.expect("for")
-    moment = how.declared(reader.catalogue.moments, "moment")
+    moment = how.declared(how.catalogue.moments, "moment")
     how.cursor.finish()
+    refuse_children(how.cursor.line)
+    return card, pile, moment
 
+
+def _waiting(reader: Reader, event: Event, lines: list[Line], span: Span) -> list[Statement]:
+    """The body becomes a part of a new entity."""
+    vocabulary, scope = reader.vocabulary, reader.scope
+    card, pile, moment = read_waiting(Reader(vocabulary, scope, Cursor(vocabulary.waiting[event])))
     later = scope.inner()
     later.body, later.can_expire = object(), False
     own = [later.variable(name, Type.ENTITY) for name in ("entry", "giver", "target")]
@@ -217,7 +243,7 @@ def given_effect(
 
 
 def read_changes(reader: Reader, about: Reader) -> list[Change]:
-    """`Attack +1 and Health = 3 and Taunt and no Stealth`"""
+    """`STAT +1 and STAT = 3 and TAG and no TAG`"""
     cursor, catalogue = reader.cursor, reader.catalogue
     known: dict[str, Field | Tag] = {**catalogue.tags, **catalogue.fields}
     changes: list[Change] = []
@@ -231,7 +257,7 @@ def read_changes(reader: Reader, about: Reader) -> list[Change]:
             changes.append(Change(target, "gain"))
             continue
         number_name = f"{target.name}_bonus"
-        # Designers say Health when they mean its maximum.
+        # Designers name a pool when they mean its maximum.
         stat = target.maximum if isinstance(target.maximum, Field) else target
         if stat.role != "stat":
             message = f"`{target.name}` is a {target.role}, and only a stat or tag can be modified"
@@ -315,6 +341,9 @@ def _part(reader: Reader, giver: Variable) -> Part:
         if name.text not in moments and name.text not in vocabulary.broken:
             known = [*moments, *vocabulary.trigger_moments]
             hint = suggestion(name.text, known, f"declare it with `moment {name.text}`")
+            if name.text in reader.catalogue.events:
+                message = f"`{name.text}` is an event, but `on` takes a moment"
+                raise problem("wrong-type", message, name.span, f"write `after {name.text}`")
             raise problem("unknown-name", f"unknown moment `{name.text}`", name.span, hint)
         part.moment = vocabulary.find(moments, name, "moment")
         reader.cursor.finish()

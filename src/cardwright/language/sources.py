@@ -10,6 +10,8 @@ from cardwright.language import limits
 from cardwright.language.diagnostics import Span, problem, suggestion
 
 _LINE_END = re.compile(r"\r\n|\r|\n")
+#: Joined files, web pages and old editors leave these behind, and nobody can see them.
+_INVISIBLE = re.compile("[\ufeff\u200b\u200e\u200f\u2060\u00ad\x1a]")
 
 
 @dataclass(frozen=True, slots=True)
@@ -19,10 +21,12 @@ class Source:
     text: str
 
     def lines(self) -> list[str]:
-        return _LINE_END.split(self.text)
+        return _LINE_END.split(_INVISIBLE.sub("", self.text))
 
 
 def decode(content: bytes) -> str:
+    if content.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
+        return content.decode("utf-32", errors="replace")
     if content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
         return content.decode("utf-16", errors="replace")
     try:
@@ -42,7 +46,8 @@ def read_source(path: Path, asked_at: Span | None = None, name: str | None = Non
         raise problem("missing-file", f"there is no file `{name}`", span, hint) from None
     except (OSError, ValueError) as error:
         reason = getattr(error, "strerror", None) or error
-        raise problem("unreadable-file", f"cannot read `{name}`: {reason}", span) from None
+        hint = "name a text file that you have permission to read"
+        raise problem("unreadable-file", f"cannot read `{name}`: {reason}", span, hint) from None
     if len(content) > limits.FILE_BYTES:
         raise problem(
             "limit",
@@ -69,6 +74,6 @@ def is_file(path: Path) -> bool:
 def similar_file(path: Path) -> str:
     try:
         names = [sibling.name for sibling in path.parent.iterdir()]
-    except OSError:
+    except (OSError, ValueError):
         return f"there is no folder `{path.parent}`"
     return suggestion(path.name, names, "check the spelling and the folder")

@@ -4,9 +4,9 @@ from collections.abc import Callable, Collection
 from functools import partial
 
 from cardwright.language import limits
-from cardwright.language.cursor import Cursor
+from cardwright.language.cursor import Cursor, refuse_repeat
 from cardwright.language.declarations import Declarer, new_event
-from cardwright.language.diagnostics import Problem, Span, problem, suggestion
+from cardwright.language.diagnostics import Problem, Span, nearest, problem, suggestion
 from cardwright.language.expression_nodes import Expression, Literal, Operation
 from cardwright.language.lexer import Token, TokenKind
 from cardwright.language.model import FIRST_PILE_ZONE, Field, Pile, Setting, Stream, Tag, Type
@@ -27,9 +27,15 @@ def _names(cursor: Cursor, flags: Collection[str] = ()) -> list[Token]:
         cursor.accept(",")
         name = cursor.word("a name")
         # A misspelt flag would otherwise declare one more thing, and silently do nothing.
-        if flags and name.text[0].islower() and names[0].text[0].isupper():
-            message = f"`{name.text}` is not something that this can be declared as"
-            raise problem("syntax", message, name.span, suggestion(name.text, flags))
+        is_lower = name.text[0].islower()
+        if flags and (
+            (is_lower and (names[0].text[0].isupper() or nearest(name.text, flags, cutoff=0.8)))
+            or name.text.lower() in flags
+        ):
+            message = f"`{name.text}` is not a word that can follow `{cursor.line.first} NAME`"
+            hint = f"{suggestion(name.text, flags)} (if it is a name, declare it on its own line)"
+            raise problem("syntax", message, name.span, hint)
+        refuse_repeat(name, [it.text for it in names])
         names.append(name)
     return names
 
@@ -49,6 +55,11 @@ def pile(declarer: Declarer, cursor: Cursor) -> None:
         traits = (flag in flags for flag in ("active", "grants", "shared"))
         piles[name.text] = Pile(name.text, FIRST_PILE_ZONE + len(piles), visibility, *traits)
     cursor.finish(_PILE_FLAGS)
+    if "hidden" in flags and "private" in flags:
+        hint = "nobody sees into a `hidden` pile, and only its holder into a `private` one"
+        raise problem(
+            "duplicate", "a pile is `hidden` or `private`, not both", cursor.line.span, hint
+        )
 
 
 def tags(declarer: Declarer, cursor: Cursor) -> None:
@@ -100,15 +111,19 @@ def field(role: str, declarer: Declarer, cursor: Cursor) -> None:
 
 
 def _flags(declarer: Declarer, field: Field, cursor: Cursor) -> None:
+    seen: list[str] = []
     while flag := cursor.accept_one_of(_FIELD_FLAGS[field.role]):
+        refuse_repeat(cursor.tokens[cursor.position - 1], seen)
+        seen.append(flag)
         if flag == "min":
             field.minimum = cursor.whole_number()
         elif flag == "max":
             field.maximum = _maximum(declarer, cursor)
         elif flag == "per":
-            field.per = cursor.accept_one_of(("player", "game")) or ""
-            if not field.per:
-                raise cursor.expected("`player` or `game`")
+            if cursor.token.text not in ("player", "game"):
+                hint = suggestion(cursor.token.text, ("player", "game"))
+                raise cursor.expected("`player` or `game`", hint)
+            field.per = cursor.take().text
         elif flag == "raises":
             _change_event(declarer, field, cursor.word("a name for the event"))
         else:
@@ -209,6 +224,7 @@ def option(declarer: Declarer, cursor: Cursor) -> None:
             cursor.expect("of")
             setting.choices = (_choice(cursor),)
             while cursor.accept(","):
+                refuse_repeat(cursor.token, setting.choices)
                 setting.choices += (_choice(cursor),)
         if default.text not in setting.choices:
             hint = suggestion(default.text, setting.choices)

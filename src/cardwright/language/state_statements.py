@@ -2,6 +2,7 @@
 
 from cardwright.language.blocks import for_each_of, form, once, span_of, subjects
 from cardwright.language.coercion import as_plural
+from cardwright.language.cursor import refuse_repeat
 from cardwright.language.diagnostics import problem
 from cardwright.language.expression_nodes import (
     Expression,
@@ -49,7 +50,7 @@ def change(reader: Reader) -> list[Statement]:
         place = reader.postfix()
     place_span = cursor.span_from(start)
     if not isinstance(place, FieldValue | Variable):
-        hint = f"write the pool, counter or link first, as in `{word} Mana 1`"
+        hint = f"write the pool, counter or link first, as in `{word} NAME 1`"
         raise problem("wrong-type", f"`{word}` cannot change this", place_span, hint)
     if word != "set" and place.type is not Type.NUMBER:
         message = f"`{word}` needs a number, but this is {place.type.value}"
@@ -119,6 +120,8 @@ def move(reader: Reader) -> list[Statement]:
 @form("draw")
 def draw(reader: Reader) -> list[Statement]:
     count = reader.read(Type.NUMBER, "cards")
+    if reader.cursor.done:
+        raise reader.cursor.expected("`from`", "name the piles: `draw N from PILE to PILE`")
     reader.cursor.expect("from")
     origin = reader.read(Type.PILE)
     reader.cursor.expect("to")
@@ -153,6 +156,7 @@ def make(reader: Reader) -> list[Statement]:
     fields: list[tuple[Field, Expression]] = []
     more = cursor.accept("with")
     while more:
+        refuse_repeat(cursor.token, [it.name for it, _ in fields])
         field = reader.declared(reader.catalogue.fields, "field")
         cursor.expect("=")
         fields.append((field, reader.read(field.type, field.name)))

@@ -6,6 +6,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import TypeVar
 
+from cardwright.language import habits
 from cardwright.language.diagnostics import Problem, Report, Span, problem, suggestion
 from cardwright.language.lexer import Line, Token
 from cardwright.language.model import (
@@ -68,6 +69,11 @@ class Vocabulary:
     this_turn: Effect = field(default_factory=Effect)
     #: Names whose declaration failed. Using one is not a further error.
     broken: set[str] = field(default_factory=set)
+    #: Only the game's `on start` runs by itself. These are the cards'.
+    card_starts: list[Line] = field(default_factory=list)
+    resolves_start: bool = False
+    #: Templates in a cycle or a chain that has been refused, which is one error.
+    tangled: set[Template] = field(default_factory=set)
 
     def find(self, table: Mapping[str, Declared], name: Token, what: str) -> Declared:
         if name.text in table:
@@ -79,8 +85,14 @@ class Vocabulary:
             return Problem()
         if actual := self.describe(name.text):
             message = f"`{name.text}` is {actual}, but {_with_article(what)} is needed here"
-            return problem("wrong-type", message, name.span, suggestion("", known, ""))
+            hint = suggestion(name.text, known) or f"no {what} has been declared"
+            if (actual, what) == ("a moment", "event"):
+                hint = f"a moment's rule starts `on {name.text}`"
+            return problem("wrong-type", message, name.span, hint)
         hint = suggestion(name.unquoted, known) or f"no {what} has been declared"
+        if what == "name":
+            otherwise = "declare it, or name a value first with `let`"
+            hint = habits.for_value(name.text) or suggestion(name.text, known, otherwise)
         return problem("unknown-name", f"unknown {what} `{name.unquoted}`", name.span, hint)
 
     def describe(self, name: str) -> str:

@@ -4,11 +4,11 @@ import contextlib
 from collections.abc import Iterable
 
 from cardwright.language.coercion import as_reference
-from cardwright.language.cursor import Cursor, children_of, refuse_children
+from cardwright.language.cursor import Cursor, children_of, refuse_children, refuse_repeat
 from cardwright.language.diagnostics import Problem, problem, suggestion
 from cardwright.language.expression_nodes import Expression
 from cardwright.language.lexer import TokenKind
-from cardwright.language.model import Type
+from cardwright.language.model import Event, Type
 from cardwright.language.reader import Reader
 from cardwright.scenarios import steps
 
@@ -76,7 +76,7 @@ def read_pick(reader: Reader) -> steps.Pick:
 
 def _log(reader: Reader) -> steps.ExpectLog:
     cursor, line, events = reader.cursor, reader.cursor.line, reader.catalogue.events
-    only = []
+    only: list[Event] = []
     if cursor.accept("of"):
         only.append(reader.declared(events, "event"))
         while cursor.token.text in events:
@@ -84,12 +84,12 @@ def _log(reader: Reader) -> steps.ExpectLog:
     if cursor.accept("is", "empty"):
         step = steps.ExpectLog(line, "exactly", [], only)
     elif cursor.accept("has", "every"):
-        earlier = _pattern(reader)
+        earlier = _pattern(reader, only)
         cursor.expect("before", "every")
-        step = steps.ExpectLog(line, "before", [earlier, _pattern(reader)], only)
+        step = steps.ExpectLog(line, "before", [earlier, _pattern(reader, only)], only)
     elif cursor.accept("has"):
         count = 0 if cursor.accept("no") else cursor.whole_number()
-        step = steps.ExpectLog(line, "count", [_pattern(reader)], only, count)
+        step = steps.ExpectLog(line, "count", [_pattern(reader, only)], only, count)
     elif test := cursor.accept_one_of(("exactly", "contains")) or cursor.accept("in", "order"):
         step = steps.ExpectLog(line, "in order" if test is True else test, [], only)
         if cursor.done:
@@ -97,10 +97,10 @@ def _log(reader: Reader) -> steps.ExpectLog:
                 with reader.vocabulary.report:
                     refuse_children(child)
                     listed = Reader(reader.vocabulary, reader.scope, Cursor(child))
-                    step.patterns.append(_pattern(listed))
+                    step.patterns.append(_pattern(listed, only))
                     listed.cursor.finish(["of", "by", "with"])
             return step
-        step.patterns.append(_pattern(reader))
+        step.patterns.append(_pattern(reader, only))
     else:
         raise cursor.expected("`exactly`, `contains`, `in order`, `has` or `is empty`")
     cursor.finish(["of", "by", "with"])
@@ -108,11 +108,14 @@ def _log(reader: Reader) -> steps.ExpectLog:
     return step
 
 
-def _pattern(reader: Reader) -> steps.Pattern:
+def _pattern(reader: Reader, only: list[Event]) -> steps.Pattern:
     """`EVENT [of ENTITY] [by ENTITY] [with FIELD = VALUE, ...]`"""
     cursor, catalogue = reader.cursor, reader.catalogue
     start = cursor.position
     event = reader.declared(catalogue.events, "event")
+    if only and event not in only:
+        message = f"`{event.name}` is left out of this log, so it would never be found"
+        raise problem("no-effect", message, cursor.span_from(start), "add it after `log of`")
     values: dict[str, Expression | str] = {}
 
     def reference() -> Expression:
@@ -135,6 +138,7 @@ def _pattern(reader: Reader) -> steps.Pattern:
             message = f"`{event.name}` has no field `{field.text}`"
             hint = suggestion(field.text, fields) or "it has only `of` and `by`"
             raise problem("unknown-name", message, field.span, hint)
+        refuse_repeat(field, values)
         cursor.expect("=")
         type = fields[field.text]
         if type in (Type.OCCASION, Type.ABILITY):

@@ -5,14 +5,16 @@ from pathlib import Path
 
 from cardwright.engine.settings import changed_setting
 from cardwright.language.cursor import Cursor, children_of, refuse_children
-from cardwright.language.diagnostics import InputError, Report, Span, problem, suggestion
+from cardwright.language.diagnostics import InputError, Report, Span, nearest, problem, suggestion
 from cardwright.language.expression_nodes import Variable
-from cardwright.language.lexer import Line, Token, TokenKind, lex
+from cardwright.language.lexer import Line, Token, TokenKind, lex, with_strays_adopted
 from cardwright.language.packs import enclosing_pack, locate
 from cardwright.language.sources import Source, read_source
 from cardwright.scenarios.step_reader import play_scope, read_steps
 from cardwright.scenarios.steps import Again, Seed, Step, Tune
 from cardwright.scenarios.workshop import Workshop, Workshops
+
+_HEADINGS = ("catalog", "setup", "play")
 
 
 @dataclass
@@ -47,7 +49,12 @@ def read_play_file(path: Path, workshops: Workshops, default_game: str | None = 
 def read_plays(
     source: Source, path: Path, workshops: Workshops, game: str | None, report: Report
 ) -> PlayFile:
-    lines = lex(source, report, raw_after="catalog")
+    lines = with_strays_adopted(
+        lex(source, report, raw_after="catalog"),
+        lambda line: line.first in ("setup", "play"),
+        lambda line: line.first not in _HEADINGS,
+        report,
+    )
     try:
         workshop = workshops.at(_catalogue(lines, path, game))
     except InputError as error:
@@ -67,9 +74,8 @@ def read_plays(
                 cursor.finish()
                 plays.append(_play(workshop, name, line, [*setup, *children_of(line)]))
             elif line.first != "catalog":
-                hint = suggestion(
-                    line.first, ("catalog", "setup", "play"), "indent it under a `play`"
-                )
+                otherwise = 'write `play "..."`' if line.children else "indent it under a `play`"
+                hint = suggestion(line.first, _HEADINGS, otherwise)
                 message = f"`{line.first}` does not start a play"
                 raise problem("syntax", message, line.tokens[0].span, hint)
     report.raise_if_any()
@@ -90,6 +96,10 @@ def _catalogue(lines: list[Line], path: Path, game: str | None) -> Path:
     if not named:
         if pack := enclosing_pack(path):
             return pack
+        for line in lines:
+            if nearest(line.first, ["catalog"]) or line.first == "use":
+                message = f"`{line.first}` does not name the rules to test"
+                raise problem("syntax", message, line.tokens[0].span, "write `catalog GAME`")
         hint = "start it with `catalog GAME`, or pass `--catalog GAME`"
         raise problem("missing-file", "this file names no rules to test", Span(str(path)), hint)
     refuse_children(named[0])
@@ -106,6 +116,7 @@ def _play(workshop: Workshop, name: str, heading: Line, lines: list[Line]) -> Pl
     for line in lines:
         if line.first == "players":
             with report:
+                refuse_children(line)
                 cursor = Cursor(line, 1)
                 players = checked_players(workshop, cursor.whole_number(), line.span)
                 cursor.finish()
@@ -118,7 +129,9 @@ def _play(workshop: Workshop, name: str, heading: Line, lines: list[Line]) -> Pl
 def checked_players(workshop: Workshop, players: int, span: Span) -> int:
     catalogue = workshop.vocabulary.catalogue
     if not catalogue.fewest_players <= players <= catalogue.most_players:
-        hint = f"it is for {catalogue.fewest_players} to {catalogue.most_players}"
+        fewest, most = catalogue.fewest_players, catalogue.most_players
+        hint = f"it is for {most}" if fewest == most else f"it is for {fewest} to {most}"
+        hint = hint if most else "give its rules a `game` block, with a `players` line"
         raise problem("limit", f"`{catalogue.name}` is not for {players} players", span, hint)
     return players
 

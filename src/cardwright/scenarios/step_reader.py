@@ -3,7 +3,7 @@
 from cardwright.engine.options import normalised
 from cardwright.language.blocks import read_block
 from cardwright.language.coercion import as_reference
-from cardwright.language.cursor import Cursor, refuse_children
+from cardwright.language.cursor import Cursor, refuse_children, refuse_repeat
 from cardwright.language.diagnostics import problem
 from cardwright.language.expression_nodes import Expression, Variable
 from cardwright.language.lexer import Line, TokenKind
@@ -70,6 +70,10 @@ def _own_step(vocabulary: Vocabulary, line: Line, scope: Scope) -> steps.Step | 
         times = cursor.whole_number()
         cursor.accept("times")
         cursor.finish()
+        if times < 1:
+            raise problem(
+                "no-effect", "these steps never run", line.span, "repeat them 1 or more times"
+            )
         if times > _MOST_REPEATS or any(child.first == "repeat" for child in line.children):
             message = f"a play's steps repeat {_MOST_REPEATS} times at most, in one loop"
             raise problem("limit", message, line.span, "write the loop in the rules")
@@ -140,7 +144,10 @@ def _act(reader: Reader) -> steps.Act:
     source = target = None
     if not cursor.done and cursor.token.text not in ("at", "using", "unchecked"):
         source = reader.read(Type.ENTITY)
+    given: list[str] = []
     while word := cursor.accept_one_of(("at", "using")):
+        refuse_repeat(cursor.tokens[cursor.position - 1], given)
+        given.append(word)
         entity = reader.read(Type.ENTITY)
         source, target = (source, entity) if word == "at" else (entity, target)
     return steps.Act(cursor.line, actor, abilities, source, target, not cursor.accept("unchecked"))
