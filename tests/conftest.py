@@ -4,10 +4,19 @@ from pathlib import Path
 import pytest
 from hypothesis import HealthCheck, settings
 
+from cardwright.language.checker import allow_deep_recursion
+
+# Raised once, here: Hypothesis objects to a change in the middle of a test.
+allow_deep_recursion()
+
 ROOT = Path(__file__).resolve().parent.parent
 
 settings.register_profile(
-    "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
+    "seeded",
+    derandomize=True,
+    deadline=None,
+    database=None,
+    suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")
 

@@ -3,6 +3,7 @@
 import contextlib
 import ctypes
 import platform
+import sys
 from collections.abc import Callable
 from functools import cache as remembered
 from pathlib import Path
@@ -24,11 +25,31 @@ class _Entry(msgspec.Struct):
     native: bytes
 
 
+class _LeftAtExit:
+    """wasmtime's own finaliser prints an error if its module is torn down before it runs."""
+
+    def __del__(self, exiting: Callable[[], bool] = sys.is_finalizing) -> None:
+        if not exiting():
+            super().__del__()  # type: ignore[misc]
+
+
+class _Engine(_LeftAtExit, wasmtime.Engine):
+    pass
+
+
+class _Module(_LeftAtExit, wasmtime.Module):
+    pass
+
+
+class _Store(_LeftAtExit, wasmtime.Store):
+    pass
+
+
 @remembered
 def _engine() -> wasmtime.Engine:
     config = wasmtime.Config()
     config.max_wasm_stack = _STACK_BYTES
-    return wasmtime.Engine(config)
+    return _Engine(config)
 
 
 @remembered
@@ -47,15 +68,15 @@ def _compiled(
     if stored := cache.read(key):
         entry = msgspec.msgpack.decode(stored, type=_Entry)
         with contextlib.suppress(wasmtime.WasmtimeError):
-            return entry.program, wasmtime.Module.deserialize(_engine(), entry.native)
+            return entry.program, _Module.deserialize(_engine(), entry.native)
     program = build()
-    module = wasmtime.Module(_engine(), program.module)
+    module = _Module(_engine(), program.module)
     cache.write(key, msgspec.msgpack.encode(_Entry(program, bytes(module.serialize()))))
     return program, module
 
 
 def _instantiate(manifest: Manifest, module: wasmtime.Module) -> Machine:
-    store = wasmtime.Store(_engine())
+    store = _Store(_engine())
     exports = wasmtime.Instance(store, module, []).exports(store)
     functions = {
         export.name: quick_call.caller(store, function)

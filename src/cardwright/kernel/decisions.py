@@ -41,7 +41,7 @@ UNANSWERED = -1
 def add_option(what: int, source: Entity, target: Entity, value: int) -> None:
     option = Run.option_top
     if option == OPTION_LIMIT * OPTION:
-        fail(TOO_MANY_OPTIONS, 0)
+        fail(TOO_MANY_OPTIONS, Run.statement)
     Run.option_top = option + OPTION
     option_what[option] = what
     option_source[option] = source

@@ -5,6 +5,7 @@ from cardwright.kernel.core import Entity, clear_words, copy_words
 from cardwright.kernel.layout import (
     RECORD,
     Game,
+    Run,
     captured,
     first_in_hook,
     first_record,
@@ -58,7 +59,7 @@ def add_record(rule: int, host: Entity, giver: Entity, stamp: int) -> int:
     else:
         record = Game.record_top
         if record > EFFECT_LIMIT * RECORD:
-            fail(TOO_MANY_EFFECTS, 0)
+            fail(TOO_MANY_EFFECTS, Run.statement)
         Game.record_top += RECORD
     clear_words(record_rule.address + record, RECORD)
     record_rule[record] = rule

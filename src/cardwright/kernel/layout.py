@@ -190,6 +190,8 @@ class Run:
     logging: int
     log_top: int
     buffer_top: int
+    #: The site of the last statement that could fill the state or the list of options.
+    statement: int
     failure: int
     failure_site: int
 

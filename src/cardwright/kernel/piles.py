@@ -10,6 +10,7 @@ from cardwright.kernel.layout import (
     GAME_ANNEX,
     PILE,
     Game,
+    Run,
     age,
     annex,
     annex_owner,
@@ -45,7 +46,7 @@ def new_annex(owner: Entity) -> int:
     else:
         block = Game.annex_top
         if block > HOLDER_LIMIT * ANNEX:
-            fail(TOO_MANY_HOLDERS, 0)
+            fail(TOO_MANY_HOLDERS, Run.statement)
         Game.annex_top += ANNEX
     clear_words(pile_first.address + block, ANNEX)
     annex_owner[block] = owner
@@ -154,7 +155,7 @@ def lies_in(entity: Entity, zones: int) -> bool:
 def refuse_if_inside(inner: Entity, outer: Entity) -> None:
     while inner:
         if inner == outer:
-            fail(INSIDE_ITSELF, 0)
+            fail(INSIDE_ITSELF, Run.statement)
         inner = container_of(inner)
 
 

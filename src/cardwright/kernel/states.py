@@ -57,6 +57,7 @@ def begin_call() -> None:
     Run.imposed = 0
     Run.computing_live = 0
     Run.aim_depth = 0
+    Run.statement = 0
     Run.failure = 0
     Run.buffer_top = 0
     Run.log_top = 0

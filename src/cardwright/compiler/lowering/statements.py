@@ -12,6 +12,8 @@ from cardwright.language import statement_nodes as nodes
 from cardwright.language.expression_nodes import Expression, Variable
 from cardwright.language.model import Event, Type, Verb
 
+_TAKE_ROOM = (nodes.Give, nodes.Make, nodes.Move, nodes.Draw, nodes.Decision)
+
 
 def verb_name(plan: Plan, verb: Verb) -> str:
     return f"verb{plan.verbs[verb]}_{slug(verb.slots[0].words[0])}"
@@ -43,6 +45,8 @@ class Body:
         """Lists that are named in a block last until its end."""
         pending = len(self.out.cleanups)
         for statement in statements:
+            if isinstance(statement, _TAKE_ROOM):
+                self.out.line(f"Run.statement = {self.site(statement)}")
             self.lower(statement)
         self.out.clean_up(pending)
         del self.out.cleanups[pending:]

@@ -1,0 +1,31 @@
+# Each target sets up what it needs, in .venv.
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: demo test lint bench
+
+demo: .venv/installed
+	$(BIN)/cardwright check classic
+	$(BIN)/cardwright test classic
+	$(BIN)/cardwright simulate classic --deck mage --deck warrior --games 100000 --seed 1
+
+test: .venv/developing
+	$(BIN)/pytest -n auto
+
+lint: .venv/developing
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+bench: .venv/installed
+	$(BIN)/python -m benchmarks $(if $(PEER),--peer "$(PEER)")
+
+.venv/installed: pyproject.toml
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet --editable .
+	touch $@
+
+.venv/developing: .venv/installed
+	$(BIN)/pip install --quiet --editable ".[dev]"
+	touch $@

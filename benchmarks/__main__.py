@@ -1,0 +1,28 @@
+"""python -m benchmarks [--peer COMMAND] [PART...]"""
+
+import argparse
+
+from benchmarks import measures
+
+parser = argparse.ArgumentParser(description="Measure Cardwright's speed and memory.")
+parser.add_argument("parts", nargs="*", metavar="PART", help="speed, memory, states or latency")
+parser.add_argument("--games", type=int, default=100_000)
+parser.add_argument("--runs", type=int, default=5)
+parser.add_argument(
+    "--peer",
+    metavar="COMMAND",
+    help="it is given a number of games to play, and prints JSON with games, cpu_seconds, "
+    "decisions and wins",
+)
+arguments = parser.parse_args()
+parts = {
+    "speed": lambda: measures.speed(arguments.games, arguments.runs, arguments.peer),
+    "memory": measures.memory,
+    "states": measures.states,
+    "latency": lambda: measures.latency(arguments.runs),
+}
+if unknown := set(arguments.parts) - parts.keys():
+    parser.error(f"no such part: {', '.join(sorted(unknown))}")
+for part in arguments.parts or parts:
+    for label, figure in parts[part]():
+        print(f"{label:36} {figure}", flush=True)

@@ -1,0 +1,182 @@
+"""Laws that hold for every game, at every decision."""
+
+import copy
+import pickle
+import random
+import re
+from functools import cache
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from support import PACKS, ROOT
+
+import cardwright
+from cardwright.language.packs import shipped_packs
+
+DECKS = {
+    "classic": ["mage", "warrior"],
+    "examples/duel_mechanics": ["stone", "storm"],
+    "examples/sketches/discover.ledger": [
+        ["Class: Mage", "8 Rummage", "8 Archivist", "4 Arcane Missiles"],
+        ["Class: Warrior", "8 Rummage", "8 Archivist", "4 Whirlwind"],
+    ],
+    "examples/sketches/secret.ledger": [["Class: Mage", "8 Sidestep", "12 Kor'kron Elite"]] * 2,
+}
+FILES = [
+    path.relative_to(ROOT).as_posix()
+    for folder in ("examples", "tests/language")
+    for path in sorted((ROOT / folder).rglob("*.ledger"))
+    if re.search(r"^  on start", path.read_text(encoding="utf-8"), re.MULTILINE)
+]
+# `duel` has no cards of its own, so it is played with those of its example.
+GAMES = list(dict.fromkeys([*(it for it in shipped_packs() if it != "duel"), *DECKS, *FILES]))
+
+seeds = st.integers(0, 2**64 - 1)
+every_game = pytest.mark.parametrize("name", GAMES)
+
+
+@cache
+def rules_of(name, executor="wasm"):
+    return cardwright.load(name if (PACKS / name).is_dir() else ROOT / name, executor=executor)
+
+
+def start(name, seed, executor="wasm", **more):
+    rules = rules_of(name, executor)
+    players = rules.players[seed % len(rules.players)]
+    return rules.new_game(DECKS.get(name, ()), seed=seed, players=players, **more)
+
+
+def decisions(game, seed, most=400):
+    """Yields at each decision the option that will be taken there, and then takes it."""
+    generator = random.Random(seed)
+    while not game.over and game.decisions < most:
+        option = generator.choice(game.options())
+        yield option
+        game.apply(option)
+
+
+def everything(game):
+    seats = range(game.players)
+    return game.to_bytes(), game.options(), [game.view(seat) for seat in seats]
+
+
+@every_game
+@settings(max_examples=4)
+@given(seed=seeds)
+def test_both_executors_give_identical_games(name, seed):
+    fast, reference = start(name, seed), start(name, seed, "python")
+    for option in decisions(fast, seed):
+        assert everything(fast) == everything(reference)
+        reference.apply(option)
+    assert everything(fast) == everything(reference)
+    assert fast.log() == reference.log()
+    assert fast.log(0) == reference.log(0)
+
+
+@every_game
+@settings(max_examples=4)
+@given(seed=seeds)
+def test_both_executors_play_out_alike(name, seed):
+    fast, reference = start(name, seed), start(name, seed, "python")
+    fast.play_out(seed)
+    reference.play_out(seed)
+    assert fast.over
+    assert fast == reference
+
+
+@every_game
+@settings(max_examples=8)
+@given(seed=seeds, copier=st.sampled_from([cardwright.Game.copy, copy.copy, copy.deepcopy]))
+def test_a_copy_is_independent(name, seed, copier):
+    game, undisturbed = start(name, seed), start(name, seed)
+    for option in decisions(game, seed):
+        twin = copier(game)
+        assert twin == game
+        assert hash(twin) == hash(game)
+        twin.apply(twin.options()[-1])
+        twin.play_out(seed)
+        assert twin != game
+        assert game == undisturbed
+        undisturbed.apply(option)
+    assert game == undisturbed
+    assert game.log() == undisturbed.log()
+
+
+@every_game
+@settings(max_examples=6)
+@given(seed=seeds)
+def test_saving_and_loading_at_any_decision_changes_nothing(name, seed):
+    game = start(name, seed)
+    restored = pickled = game.copy()
+    for option in decisions(game, seed):
+        restored = game.rules.restore(restored.to_bytes())
+        pickled = pickle.loads(pickle.dumps(pickled))
+        assert everything(restored) == everything(pickled) == everything(game)
+        restored.apply(option)
+        pickled.apply(option)
+    assert restored == pickled == game
+    assert pickled.log() == game.log()
+
+
+@every_game
+@settings(max_examples=6)
+@given(seed=seeds)
+def test_every_listed_option_applies_also_by_its_text(name, seed):
+    game = start(name, seed)
+    for _ in decisions(game, seed):
+        options = game.options()
+        assert len({option.text for option in options}) == len(options)
+        for option in options:
+            by_object, by_text = game.copy(), game.copy()
+            by_object.apply(option)
+            by_text.apply(option.text)
+            assert by_object == by_text
+            assert by_object.decisions == game.decisions + 1
+
+
+@every_game
+@settings(max_examples=6)
+@given(seed=seeds, nonsense=st.text(max_size=20))
+def test_a_refused_option_changes_nothing(name, seed, nonsense):
+    game, undisturbed = start(name, seed), start(name, seed)
+    earlier = [f"{nonsense}?"]
+    for option in decisions(game, seed):
+        legal = {it.text.casefold() for it in game.options()}
+        for stale in (earlier[0], *earlier[-6:]):
+            if str(stale).casefold() not in legal:
+                with pytest.raises(cardwright.IllegalOption) as refusal:
+                    game.apply(stale)
+                assert refusal.value.reason.isidentifier()
+        assert everything(game) == everything(undisturbed)
+        earlier += game.options()
+        undisturbed.apply(option)
+    assert game == undisturbed
+    assert game.log() == undisturbed.log()
+
+
+@every_game
+@settings(max_examples=6)
+@given(seed=seeds)
+def test_the_log_does_not_change_the_game(name, seed):
+    logged, silent = start(name, seed), start(name, seed, log=False)
+    for option in decisions(logged, seed):
+        assert logged == silent
+        silent.apply(option)
+    assert logged == silent
+    assert silent.log() == []
+
+
+@every_game
+@settings(max_examples=3)
+@given(seed=st.integers(0, 2**32 - 1))
+def test_a_batch_is_its_games_played_one_by_one(name, seed):
+    rules, decks = rules_of(name), DECKS.get(name, ())
+    games = [rules.new_game(decks, seed=(seed << 32) + number) for number in range(30)]
+    for number, game in enumerate(games):
+        game.play_out((seed << 32) + number)
+    wins = tuple(sum(seat in game.winners for game in games) for seat in range(games[0].players))
+    draws = sum(not game.winners for game in games)
+    expected = cardwright.Results(30, wins, draws, sum(game.decisions for game in games))
+    assert cardwright.simulate(rules, 30, decks, seed=seed, jobs=1) == expected
+    assert cardwright.simulate(rules, 30, decks, seed=seed, jobs=3) == expected
