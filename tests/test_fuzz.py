@@ -45,7 +45,7 @@ def chain(first, link, backwards=False):
 
 NESTED = {
     "parentheses": "define x = " + "(" * DEEP + "1" + ")" * DEEP,
-    "parentheses on many lines": "define x = " + "(\n " * DEEP + "1" + ")" * DEEP,
+    "parentheses on many lines": "define x = " + "(\n " * DEEP + "1",
     "negations": "define x = " + "not " * 300 + "yes",
     "sums": "define x = " + "1 + " * 190 + "1",
     "blocks": "verb go\n" + "".join(" " * n + "if yes\n" for n in range(1, 2000)),
@@ -78,6 +78,11 @@ def test_a_long_chain_of_files_is_refused(tmp_path, monkeypatch):
         (tmp_path / f"f{number}.ledger").write_text(f"use f{number + 1}", encoding="utf-8")
     with pytest.raises(InputError, match=r"f49\.ledger:1:5: error: a game may have 50 files"):
         load(tmp_path / "f0.ledger")
+
+
+def test_defaults_that_multiply_are_refused():
+    line = "define f{0} a (x: number = f{1}) b (y: number = f{1}) c (z: number = f{1}) = x\n"
+    assert not rules_text("define f0 = 1\n" + "".join(line.format(n + 1, n) for n in range(15)))
 
 
 def test_a_note_alone_on_a_line_is_refused():

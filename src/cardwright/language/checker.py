@@ -11,7 +11,15 @@ from cardwright.language.archetypes import check_parameters, check_unused
 from cardwright.language.blocks import FORMS
 from cardwright.language.cursor import Cursor, refuse_children
 from cardwright.language.declarations import Declarer, new_event
-from cardwright.language.diagnostics import Diagnostic, Problem, Report, Span, problem, suggestion
+from cardwright.language.diagnostics import (
+    Diagnostic,
+    InputError,
+    Problem,
+    Report,
+    Span,
+    problem,
+    suggestion,
+)
 from cardwright.language.effect_statements import changing_effect, ending_this_turn
 from cardwright.language.expression_nodes import Literal
 from cardwright.language.lexer import Line, Token, TokenKind, lex, with_strays_adopted
@@ -45,6 +53,9 @@ def check(bundle: Bundle) -> Vocabulary:
         # With a file missing, every name that it declares would be reported as unknown too.
         report.raise_if_any()
     start = Span(bundle.sources[-1].name if bundle.sources else bundle.name)
+    if not any(files) and not report.diagnostics:
+        hint = "check that it is the right file, and that it was saved"
+        raise InputError([Diagnostic("empty", "this file has no rules", start, hint)])
     game, player = Archetype("Game", start, "game"), Archetype("Player", start, "Player")
     vocabulary = Vocabulary(Catalogue(bundle.name, game, player), report)
     declarer = Declarer(vocabulary)

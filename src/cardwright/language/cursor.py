@@ -14,7 +14,7 @@ class Cursor:
         self.line = line
         self.tokens = line.tokens
         self.position = position
-        self.failed_readings = 0
+        self.extra_readings = 0
 
     @property
     def token(self) -> Token:

@@ -10,7 +10,7 @@ BLOCK_DEPTH = 16
 EXPRESSION_DEPTH = 32
 #: Definitions that use definitions, and templates that extend templates.
 CHAIN_DEPTH = 16
-#: Readings of one line that may fail. Nested phrases with one first word multiply them.
+#: Failed readings and defaults in one line. Phrases that nest multiply both.
 READINGS = 2_000
 #: Past this many, more errors help nobody, and finding suggestions for them is slow.
 ERRORS = 500

@@ -33,16 +33,19 @@ def first_that_fits(reader: Reader, attempts: Iterable[Callable[[], Result]]) ->
         except Problem as failure:
             if not failure.diagnostic or failure.diagnostic.code == "limit":
                 raise
-            cursor.failed_readings += 1
-            if cursor.failed_readings > limits.READINGS:
-                message = "there are too many ways to read this line"
-                hint = "split it up with `let` or `define`"
-                raise problem("limit", message, cursor.line.span, hint) from None
+            _count_reading(cursor)
             if cursor.position > furthest:
                 furthest, best = cursor.position, failure
             cursor.position = start
             del settings[settings_before:]
     raise best
+
+
+def _count_reading(cursor: Cursor) -> None:
+    cursor.extra_readings += 1
+    if cursor.extra_readings > limits.READINGS:
+        message = "the phrases in this line, and their defaults, are nested too deep to be read"
+        raise problem("limit", message, cursor.line.span, "split it up with `let` or `define`")
 
 
 def fill(
@@ -65,7 +68,10 @@ def default_of(reader: Reader, slot: Slot) -> Expression:
     me = reader.scope.me
     scope = Scope(me, {"self": me}, pure="it is a default", body=reader.scope.body)
     cursor = Cursor(*reader.vocabulary.defaults[slot])
+    _count_reading(reader.cursor)
+    cursor.extra_readings = reader.cursor.extra_readings
     value = replace(reader.deeper(), scope=scope, cursor=cursor).read(slot.variable.type)
+    reader.cursor.extra_readings = cursor.extra_readings
     cursor.expect(")")
     return value
 
