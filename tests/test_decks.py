@@ -25,6 +25,7 @@ def faults(rules, text):
         "2 FIREBALL\n1 sorcerers apprentice",
         "Fireball\nFireball\nSorcerersApprentice",
         "Fireball x2\nSorcerer's Apprentice",
+        "My deck\nClass: Mage\nFireball;2\nSorcerer's Apprentice",
         "Fireball (2)\nSorcerer's Apprentice (1)",
         "  2\tFireball  # burn\n\n// early\n1\u00a0Sorcerer's  Apprentice\n0 Frostbolt",
         "Count;Name\n2;Fireball;\n;;\n1;Sorcerer's Apprentice;",

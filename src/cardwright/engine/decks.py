@@ -61,6 +61,7 @@ class DeckReader:
         picked: dict[str, int | None] = {}
         lines = source.lines()
         forms = {self.form(text) for text in lines if len(text) <= _LONGEST_LINE} - {None}
+        top_heading = self.top_heading(lines)
         titles: list[str] = []
         started = False
         for number, text in enumerate(lines, 1):
@@ -74,7 +75,8 @@ class DeckReader:
                 entry = self.entry(span)
                 if not entry:
                     continue
-                if not started and self.is_title(text, entry[1], forms):
+                rivals = forms if number > top_heading else set()
+                if forms and not started and self.is_title(text, entry[1], rivals):
                     titles.append(text.strip(_PADDING))
                     continue
                 started = True
@@ -107,10 +109,21 @@ class DeckReader:
                 return form
         return "bare" if folded(text) and folded(text) in self.titles else None
 
+    def top_heading(self, lines: list[str]) -> int:
+        """The line of a heading that comes before every card, or 0. No card is expected above."""
+        keys = {folded(heading.name) for heading in self.manifest.headings}
+        for number, text in enumerate(lines, 1):
+            match = _HEADING.fullmatch(text[:_LONGEST_LINE].strip())
+            if match and folded(match["key"]) in keys:
+                return number
+            if self.form(text[:_LONGEST_LINE]):
+                break
+        return 0
+
     def is_title(self, text: str, name: str, forms: set[str | None]) -> bool:
         """Only a line that is written unlike any card of its list, and is near no card's name."""
         text = _TRAILING_COMMENT.sub("", text.strip())
-        if not forms or _COUNT_FIRST.match(text) or _PASTED.match(text) or _TIMES.fullmatch(text):
+        if _COUNT_FIRST.match(text) or _PASTED.match(text) or _TIMES.fullmatch(text):
             return False
         if ("count last" if _COUNT_LAST.fullmatch(text) else "bare") in forms:
             return False
@@ -150,9 +163,8 @@ class DeckReader:
         number = self.numbers.get(name, self.titles.get(folded(name)))
         if number is None:
             titles = [card.title for card in self.manifest.cards if card.declared]
-            hint = suggestion(
-                name, titles, f"`{self.manifest.name}` has no card with a name like it"
-            )
+            otherwise = f"`{self.manifest.name}` has none like it; a title or note starts with `#`"
+            hint = suggestion(name, titles, otherwise)
             raise problem("unknown-name", f"unknown card `{name}`", span, hint)
         return number
 
