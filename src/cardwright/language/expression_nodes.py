@@ -153,7 +153,7 @@ class Sees(Expression):
 class Within(Expression):
     subject: Expression
     group: Expression
-    #: Ignore where a selector with no `in` would look: a dead minion is still a minion.
+    #: Ignore where a selector with no `in` would look: a card keeps its tags in any pile.
     anywhere: bool = False
 
 
