@@ -1,7 +1,7 @@
 import sys
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from enum import StrEnum
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
@@ -12,6 +12,7 @@ from cardwright.cli.output import AsJson, counted, diagnostic_data, print_errors
 
 if TYPE_CHECKING:
     from cardwright.engine.batches import Results
+    from cardwright.engine.rules import Rules
 
 
 class ExecutorName(StrEnum):
@@ -69,6 +70,7 @@ def simulate(
             raise typer.BadParameter(
                 f"give one, or one for each of {seats} seats", param_hint="--bot"
             )
+        _mention_titles(rules, decks or [])
         started, cpu_started = time.perf_counter(), time.process_time()
         with _progress(games) as advance:
             results = batches.simulate(
@@ -100,6 +102,17 @@ def simulate(
         )
         print_errors([first.error])
         raise typer.Exit(1)
+
+
+def _mention_titles(rules: "Rules", decks: list[str]) -> None:
+    """A title cannot be told from an unknown card, so say what was skipped."""
+    from cardwright.language.diagnostics import InputError
+
+    for path in dict.fromkeys(decks):
+        # Faults are reported with those of the other decks and the settings.
+        with suppress(InputError):
+            for title in rules.read_deck(path).titles:
+                print(f"{path}: took `{title}` for a title", file=sys.stderr)
 
 
 def _settings(assignments: list[str]) -> dict[str, str]:

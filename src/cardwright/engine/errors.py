@@ -77,7 +77,7 @@ def _explanation(failure: int, capacities: dict[str, int]) -> tuple[str, str]:
     return {
         codes.TOO_MANY_STEPS: (
             f"the rules ran for more than {codes.STEP_LIMIT:,} steps without a decision",
-            break_the_loop,
+            "these lines repeat too often; end the loop, or do less in it",
         ),
         codes.TOO_DEEP: (
             f"verbs, events and rules are nested more than {codes.NESTING_LIMIT} deep",
