@@ -63,6 +63,7 @@ THIS_TURN = 2
 # What a refresh may depend on. The other bits stand for piles, fields and tags.
 MODIFIERS_CHANGED = 1
 ANYTHING_CHANGED = 2
+POOL_BOUND_CHANGED = 4
 
 # Entry points that can be paused.
 GAME_ENTRY = 0

@@ -10,7 +10,9 @@ from cardwright.kernel.layout import (
     first_in_hook,
     first_record,
     kind,
+    kind_givable_rules,
     kind_named_rules,
+    kind_parts,
     kind_rules,
     next_in_hook,
     next_on_host,
@@ -28,9 +30,11 @@ from cardwright.kernel.linked import (
     MUTED,
     effect_rules,
     lists,
+    moment_limit,
     rule_effect,
     rule_hook,
     rule_innate,
+    rule_moment,
     rule_rank,
     rule_reaches_others,
     rule_zones,
@@ -157,11 +161,35 @@ def give(effect: int, host: Entity, giver: Entity) -> int:
     first = 0
     entry = effect_rules[effect]
     while lists[entry]:
-        record = add_record(lists[entry], host, giver if giver else host, stamp)
-        if not first:
-            first = record
+        if has_room_for(lists[entry], host):
+            record = add_record(lists[entry], host, giver if giver else host, stamp)
+            if not first:
+                first = record
         entry += 1
     return first
+
+
+def give_printed(printed: Entity, host: Entity, giver: Entity) -> None:
+    """Attach a card's rules as if they were given, but for those that are innate."""
+    entry = kind_givable_rules[printed]
+    while lists[entry] and zone[host]:
+        if has_room_for(lists[entry], host):
+            add_record(lists[entry], host, giver if giver else host, next_stamp())
+        entry += 1
+
+
+def has_room_for(rule: int, host: Entity) -> bool:
+    moment = rule_moment[rule] - 1
+    if moment < 0 or not moment_limit[moment]:
+        return True
+    parts = 0
+    while lists[kind_parts[kind[host] + moment] + parts]:
+        parts += 1
+    record = first_record[host]
+    while record:
+        parts += rule_moment[record_rule[record]] == moment + 1
+        record = next_on_host[record]
+    return parts < moment_limit[moment]
 
 
 def add_ending(rule: int, record: int) -> int:
@@ -236,11 +264,12 @@ def drop_all_records(host: Entity) -> None:
 
 
 def copy_given(original: Entity, host: Entity) -> None:
-    record = first_record[original]
+    record = first_record[original] if zone[host] else 0
+    latest = Game.clock
     previous = 0
     stamp = 0
-    while record:
-        if record_giver[record]:
+    while record and record_stamp[record] <= latest:
+        if record_giver[record] and has_room_for(record_rule[record], host):
             if record_stamp[record] != previous:
                 previous = record_stamp[record]
                 stamp = next_stamp()

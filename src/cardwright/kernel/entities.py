@@ -61,12 +61,22 @@ def make(printed: Entity, owner: Entity, entered: int, position: int, site: int)
 def make_copy(original: Entity, owner: Entity, entered: int, position: int, site: int) -> Entity:
     entity = make(kind[original], owner, entered, position, site)
     if entity:
-        copy_words(tags.address + entity, tags.address + original, PRINTED_WORDS)
-        copy_given(original, entity)
-        # The next refresh swaps the bonuses of the original's place for those of the copy's.
-        if modified[original]:
-            list_as_modified(entity)
+        take_after(entity, original)
     return entity
+
+
+def become_copy(entity: Entity, original: Entity) -> None:
+    if is_real(entity) and original and entity != original:
+        reset(entity, original)
+        take_after(entity, original)
+
+
+def take_after(entity: Entity, original: Entity) -> None:
+    copy_words(tags.address + entity, tags.address + original, PRINTED_WORDS)
+    copy_given(original, entity)
+    # The next refresh swaps the bonuses of the original's place for those of the copy's.
+    if modified[original] and not modified[entity]:
+        list_as_modified(entity)
 
 
 def reset(entity: Entity, printed: Entity) -> None:

@@ -20,6 +20,7 @@ from cardwright.kernel.linked import (
     HOLDER_LIMIT,
     HOOKS,
     KINDS,
+    LIVE_STATS,
     MOMENTS,
     NUMBERS,
     ROW_FIELDS,
@@ -107,6 +108,8 @@ PRINTED_WORDS = 2 * TAG_WORDS + ROW_FIELDS
 kind_number = row.number()
 kind_rules = row.number()
 kind_named_rules = row.number()
+kind_givable_rules = row.number()
+live_stats = row.number(LIVE_STATS)
 kind_zones = row.number()
 kind_pools = row.number()
 kind_abilities = row.number()
@@ -208,8 +211,9 @@ numbers = memory.numbers(NUMBERS)
 bot_stream = memory.numbers(4)
 trail = memory.numbers(NESTING_LIMIT + 1)
 sort_keys = memory.numbers(LIST_LIMIT)
-#: Laid out like the rows: each stat as it was before the refresh.
+# Laid out like the rows: a stat as it was before the refresh, and a pool's maximum in the making.
 former = memory.numbers(FIRST_KIND)
+pending = memory.numbers(FIRST_KIND)
 reached = memory.numbers(FIRST_KIND)
 deck_sizes = memory.numbers(SEATS)
 deck_words = memory.numbers(SEATS * DECK_LIMIT * 2)

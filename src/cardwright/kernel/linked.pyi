@@ -12,6 +12,7 @@ SEATS: int
 ZONES: int
 TAG_WORDS: int
 ROW_FIELDS: int
+LIVE_STATS: int
 ANNEX_FIELDS: int
 FIELDS: int
 KINDS: int
@@ -52,6 +53,8 @@ rule_site: Column[int]
 #: The moment or the ability that a rule supplies, counted from 1.
 rule_moment: Column[int]
 rule_ability: Column[int]
+
+moment_limit: Column[int]
 
 effect_rules: Column[int]
 #: Which of an effect's captured values are entities.

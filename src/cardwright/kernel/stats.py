@@ -1,6 +1,11 @@
 """Modified stats: stored ones, recomputed by a refresh, and live ones, worked out when read."""
 
-from cardwright.kernel.codes import ANYTHING_CHANGED, MODIFIERS_CHANGED, STORED_STATS
+from cardwright.kernel.codes import (
+    ANYTHING_CHANGED,
+    MODIFIERS_CHANGED,
+    POOL_BOUND_CHANGED,
+    STORED_STATS,
+)
 from cardwright.kernel.core import Entity
 from cardwright.kernel.effects import in_force
 from cardwright.kernel.events import hold, release
@@ -49,6 +54,9 @@ def touch(entity: Entity) -> None:
 def refresh(depth: int) -> None:
     if Game.changed & Game.watched:
         recompute(depth)
+        # Modifiers that read a pool or its maximum must see what the first pass made of them.
+        if Game.changed & Game.watched & POOL_BOUND_CHANGED:
+            recompute(depth)
 
 
 def recompute(depth: int) -> None:

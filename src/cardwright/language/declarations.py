@@ -158,16 +158,23 @@ class Declarer:
             self.vocabulary.trigger_moments[name.text] = (cursor.line, cursor.position)
             self.bodies[key] = partial(self.check_trigger_moment, cursor)
             return
+        declared: list[Moment] = []
         while True:
             if name.text in ("after", "before"):
                 hint = f"write `moment NAME = {name.text} ...`"
                 raise problem("syntax", f"`{name.text}` needs an `=` before it", name.span, hint)
             self.bodies.pop(self.claim("moment", name), None)
             self.vocabulary.trigger_moments.pop(name.text, None)
-            self.catalogue.moments[name.text] = Moment(name.text)
-            if cursor.done:
-                return
+            declared.append(Moment(name.text))
+            self.catalogue.moments[name.text] = declared[-1]
+            if cursor.done or cursor.at("innate") or cursor.at("up", "to"):
+                break
             name = cursor.word("the moment's name")
+        innate = cursor.accept("innate")
+        most = max(1, cursor.whole_number()) if cursor.accept("up", "to") else 0
+        cursor.finish()
+        for moment in declared:
+            moment.innate, moment.most = innate, most
 
     def check_trigger_moment(self, cursor: Cursor) -> None:
         """Its trigger is read at each use; this finds its faults even if there is none."""

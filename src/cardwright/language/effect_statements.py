@@ -30,7 +30,15 @@ from cardwright.language.rules import (
     rule_scope,
 )
 from cardwright.language.scope import Scope
-from cardwright.language.statement_nodes import Expire, Give, Refresh, Statement, Strip
+from cardwright.language.statement_nodes import (
+    Expire,
+    ExpireThisTurn,
+    Give,
+    GiveCopies,
+    Refresh,
+    Statement,
+    Strip,
+)
 from cardwright.language.vocabulary import Vocabulary
 
 
@@ -39,6 +47,8 @@ def give(reader: Reader) -> list[Statement]:
     """`give [EFFECT | CHANGES] to GROUP [DURATION] [as LAYER]`; with neither, a block of rules."""
     cursor, scope, vocabulary = reader.cursor, reader.scope, reader.vocabulary
     span, line = span_of(reader), cursor.line
+    if cursor.at("rules", "of") or cursor.at("effects", "of"):
+        return _give_copies(reader)
     effect, changes = None, []
     if reader.upcoming() in vocabulary.effects:
         effect = reader.declared(vocabulary.effects, "effect")
@@ -69,6 +79,19 @@ def give(reader: Reader) -> list[Statement]:
     prototype = Give(span, effect, hosts, scope.me, captured, ending, adds_up and bool(changes))
     statements += for_each_of(reader, hosts, lambda host: replace(prototype, host=host))
     return [*statements, Refresh(span, automatic=True)]
+
+
+def _give_copies(reader: Reader) -> list[Statement]:
+    cursor, span, me = reader.cursor, span_of(reader), reader.scope.me
+    printed = cursor.take().text == "rules"
+    cursor.expect("of")
+    original = reader.read(Type.KIND if printed else Type.ENTITY)
+    cursor.expect("to")
+    gifts = for_each_of(
+        reader, subjects(reader), lambda host: GiveCopies(span, original, host, me, printed)
+    )
+    refuse_children(cursor.line)
+    return [*gifts, Refresh(span, automatic=True)]
 
 
 def changing_effect(
@@ -138,6 +161,8 @@ def strip(reader: Reader) -> list[Statement]:
 
 @form("expire")
 def expire(reader: Reader) -> list[Statement]:
+    if reader.cursor.accept("this", "turn"):
+        return [ExpireThisTurn(span_of(reader)), Refresh(span_of(reader), automatic=True)]
     if not reader.scope.can_expire:
         hint = "`expire` ends the rule or effect that it is written in; elsewhere, use `strip`"
         raise problem("misplaced", "there is no effect to end here", span_of(reader), hint)

@@ -111,6 +111,9 @@ class Stream:
 @dataclass(eq=False, slots=True)
 class Moment:
     name: str
+    innate: bool = False
+    #: How many parts for it an entity may have, if that is limited.
+    most: int = 0
 
 
 @dataclass(eq=False, slots=True)

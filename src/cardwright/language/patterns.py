@@ -39,7 +39,7 @@ def read_parameter(cursor: Cursor, scope: Scope, single: bool = False) -> Variab
 
 
 def read_pattern(vocabulary: Vocabulary, cursor: Cursor, scope: Scope) -> list[Slot]:
-    """Words and `(NAME: TYPE [= DEFAULT])`. A default makes the words before it optional too."""
+    """Words and `(NAME: TYPE [= DEFAULT])`. A default makes the word before it optional too."""
     slots: list[Slot] = []
     words = [cursor.word("the first word of the phrase").text]
     while True:
@@ -50,9 +50,9 @@ def read_pattern(vocabulary: Vocabulary, cursor: Cursor, scope: Scope) -> list[S
             return [*slots, Slot(tuple(words), None)] if words else slots
         slot = Slot(tuple(words), read_parameter(cursor, scope))
         if cursor.at("="):
-            if not slots and len(words) > 1:
-                slots.append(Slot((words[0],), None))
-                slot.words = slot.words[1:]
+            if len(words) > 1:
+                slots.append(Slot(tuple(words[:-1]), None))
+                slot.words = slot.words[-1:]
             if not slots or not words:
                 hint = "put a word before it, as in `for (player: entity = holder)`"
                 message = "a slot with a default needs a word of its own"

@@ -291,6 +291,8 @@ class Reader:
         if isinstance(bound := self.scope.names.get(token.text), Expression):
             cursor.take()
             return bound
+        if token.text in self.scope.names:
+            return selectors.noun_phrase(self) or self.named(self.name("a value"))
         return (
             phrases.defined(self)
             or selectors.built_in(self)

@@ -181,8 +181,10 @@ def remove(reader: Reader) -> list[Statement]:
 @form("reset")
 def reset(reader: Reader) -> list[Statement]:
     entities = subjects(reader)
-    kind = reader.read(Type.KIND) if reader.cursor.accept("as") else None
-    return for_each_of(reader, entities, lambda it: Reset(span_of(reader), it, kind))
+    is_copy = reader.cursor.accept("as", "copy", "of")
+    kind = reader.read(Type.ENTITY) if is_copy else None
+    kind = kind or (reader.read(Type.KIND) if reader.cursor.accept("as") else None)
+    return for_each_of(reader, entities, lambda it: Reset(span_of(reader), it, kind, is_copy))
 
 
 @form("reveal")

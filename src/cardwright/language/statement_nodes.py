@@ -149,7 +149,9 @@ class Remove(Statement):
 @dataclass(eq=False)
 class Reset(Statement):
     entity: Expression
+    #: A kind, or the entity to become a copy of.
     kind: Expression | None
+    is_copy: bool = False
 
 
 @dataclass(eq=False)
@@ -192,6 +194,20 @@ class Strip(Statement):
 @dataclass(eq=False)
 class Expire(Statement):
     pass
+
+
+@dataclass(eq=False)
+class ExpireThisTurn(Statement):
+    pass
+
+
+@dataclass(eq=False)
+class GiveCopies(Statement):
+    original: Expression
+    host: Expression
+    giver: Expression
+    #: Its printed rules; otherwise, the effects that it was given.
+    printed: bool
 
 
 @dataclass(eq=False)

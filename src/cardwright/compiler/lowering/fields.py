@@ -71,7 +71,7 @@ def _write_first_bounds(output: Output) -> None:
     plan = output.plan
     out = output.function("bound_fields", "entity: Entity")
     for stat in plan.row_fields:
-        if stat.minimum is not None and not stat.live:
+        if stat.minimum is not None:
             word = plan.field_word(stat, "entity")
             out.line(f"{word} = larger({stat.minimum}, {word})")
     for pool in plan.pools:
@@ -86,13 +86,16 @@ def _write_refresh(output: Output) -> None:
     settle = output.function("settle_stats", "entity: Entity")
     announce = output.function("announce_stats", "entity: Entity", "depth")
     for stat, offset in plan.row_fields.items():
-        if stat.role != "stat" or stat.live:
+        if stat.role != "stat":
             continue
         now, was = plan.field_word(stat, "entity"), f"former[entity + {offset}]"
         capped = [pool for pool in plan.fields if pool.maximum is stat]
         if capped or stat.raises:
             clear.line(f"{was} = {now}")
-        clear.line(f"{now} = {plan.field_word(stat, 'kind[entity]')}")
+        built = plan.modified_word(stat, "entity")
+        clear.line(f"{built} = {plan.field_word(stat, 'kind[entity]')}")
+        if capped:
+            settle.line(f"{now} = {built}")
         if stat.minimum is not None:
             settle.line(f"{now} = larger({stat.minimum}, {now})")
         for pool in capped:
@@ -100,6 +103,7 @@ def _write_refresh(output: Output) -> None:
             has_it = {"entity": "True", "player": "annex[entity]", "game": "entity == GAME"}
             with settle.block(f"if {now} != {was} and {has_it[pool.per]}"):
                 settle.line(f"add_{plan.fields[pool]}(entity, {gained})")
+                settle.line("Game.changed |= POOL_BOUND_CHANGED")
         if stat.raises:
             site = plan.site(stat.raises.span)
             with announce.block(f"if {now} != {was}"):

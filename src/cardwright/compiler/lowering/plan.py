@@ -49,7 +49,8 @@ class Plan:
 
         fields = catalogue.fields.values()
         self.fields = numbered(fields)
-        self.row_fields = numbered(it for it in fields if it.per == "entity")
+        self.row_fields = numbered(it for it in fields if it.per == "entity" and not it.live)
+        self.live_stats = numbered(it for it in fields if it.live)
         self.annex_fields = numbered(it for it in fields if it.per != "entity")
         self.pools = numbered(it for it in self.row_fields if it.role == "pool")
         self.tag_words = (len(catalogue.tags) + 31) // 32
@@ -94,10 +95,17 @@ class Plan:
 
     def field_word(self, field: Field, entity: str) -> str:
         """Where a field is stored, as a core subscript."""
+        if field.live:
+            return f"live_stats[kind[{entity}] + {self.live_stats[field]}]"
         if field.per == "entity":
             return f"row_fields[{entity} + {self.row_fields[field]}]"
         block = "GAME_ANNEX" if field.per == "game" else f"annex[{entity}]"
         return f"annex_fields[{block} + {self.annex_fields[field]}]"
+
+    def modified_word(self, stat: Field, entity: str) -> str:
+        """Where a refresh builds a stat up. A pool's maximum stays true to it in the meantime."""
+        column = "pending" if stat in self.reads.bounds else "row_fields"
+        return f"{column}[{entity} + {self.row_fields[stat]}]"
 
     def stream_address(self, stream: Stream) -> str:
         return f"streams.address + {4 * self.streams[stream]}"
@@ -116,6 +124,7 @@ class Plan:
             "ZONES": FIRST_PILE_ZONE + len(piles),
             "TAG_WORDS": self.tag_words,
             "ROW_FIELDS": len(self.row_fields),
+            "LIVE_STATS": len(self.live_stats),
             "ANNEX_FIELDS": len(self.annex_fields),
             "FIELDS": len(self.fields),
             "KINDS": len(self.kinds),
@@ -133,5 +142,6 @@ class Plan:
             "MUTED_WATCH": self.reads.bit(catalogue.tags["Muted"]),
             "TURN_WATCH": self.reads.bit("turn"),
             "START_MOMENT": self.moments[catalogue.moments["start"]],
-            "HAS_GIVEN_ABILITIES": any(isinstance(r, Grant) for it in given for r in it.rules),
+            "HAS_GIVEN_ABILITIES": any(isinstance(r, Grant) for it in given for r in it.rules)
+            or any(isinstance(it, Grant) and not it.ability.innate for it in self.rules),
         }

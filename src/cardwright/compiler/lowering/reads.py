@@ -30,12 +30,14 @@ from cardwright.language.model import EVERY_ZONE, Catalogue, Definition, Field, 
 
 #: A field, a tag, a zone's number, or "turn".
 Watched = Field | Tag | int | str
-_FIRST_FREE_BIT = 2
+_FIRST_FREE_BIT = 3
 
 
 class Reads:
     def __init__(self, catalogue: Catalogue, rules: Iterable[Rule]) -> None:
         self._catalogue = catalogue
+        #: The stats that are some pool's maximum.
+        self.bounds = {it.maximum for it in catalogue.fields.values()}
         self._bits: dict[Watched, int] = {}
         self._definitions: dict[tuple[Definition, tuple[bool, ...]], tuple[int, bool, bool]] = {}
         self._mask = 0
@@ -81,6 +83,8 @@ class Reads:
                 unpredictable = field.live
                 if field.role != "stat":
                     self._watch(field)
+                if field in self.bounds or isinstance(field.maximum, Field):
+                    self._mask |= codes.POOL_BOUND_CHANGED
             case HasTag():
                 self._watch(value.tag)
             case PileOf() | PilesOf():

@@ -94,7 +94,7 @@ class RuleLowering:
                     how = "|= " if change.operator == "gain" else "&= ~"
                     out.line(f"tags[{member} + {word}] {how}{1 << bit}")
                 else:
-                    out.line(_changed(out, self.plan.field_word(change.target, member), change))
+                    out.line(_changed(out, self.plan.modified_word(change.target, member), change))
 
         with out.block(f"if {value(out, rule.condition) if rule.condition else True}"):
             groups.each(out, rule.group, modify)

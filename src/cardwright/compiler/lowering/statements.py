@@ -12,7 +12,7 @@ from cardwright.language import statement_nodes as nodes
 from cardwright.language.expression_nodes import Expression, Variable
 from cardwright.language.model import Event, Type, Verb
 
-_TAKE_ROOM = (nodes.Give, nodes.Make, nodes.Move, nodes.Draw, nodes.Decision)
+_TAKE_ROOM = (nodes.Give, nodes.GiveCopies, nodes.Make, nodes.Move, nodes.Draw, nodes.Decision)
 
 
 def verb_name(plan: Plan, verb: Verb) -> str:
@@ -232,7 +232,7 @@ class Body:
     def _(self, statement: nodes.Reset) -> None:
         entity = self.out.atom(self.value(statement.entity), Type.ENTITY)
         printed = self.value(statement.kind) if statement.kind else f"kind[{entity}]"
-        self.out.line(f"reset({entity}, {printed})")
+        self.out.line(f"{'become_copy' if statement.is_copy else 'reset'}({entity}, {printed})")
 
     @lower.register
     def _(self, statement: nodes.Mark) -> None:
@@ -278,6 +278,18 @@ class Body:
         if statement.ending:
             out.line(f"{record} = add_ending({plan.rules[statement.ending.rules[0]]}, {record})")
             out.line(*(f"capture({record}, {n}, {it})" for n, it in enumerate(values[own:])))
+
+    @lower.register
+    def _(self, statement: nodes.GiveCopies) -> None:
+        original, host = self.value(statement.original), self.value(statement.host)
+        if statement.printed:
+            self.out.line(f"give_printed({original}, {host}, {self.value(statement.giver)})")
+        else:
+            self.out.line(f"copy_given({original}, {host})")
+
+    @lower.register
+    def _(self, statement: nodes.ExpireThisTurn) -> None:
+        self.out.line("end_this_turns_effects()")
 
     @lower.register
     def _(self, statement: nodes.Strip) -> None:

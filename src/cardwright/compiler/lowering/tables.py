@@ -8,6 +8,7 @@ from cardwright.compiler.lowering.plan import Plan, zone_mask
 from cardwright.language.expression_nodes import Only, Variable
 from cardwright.language.model import (
     Archetype,
+    Effect,
     Field,
     Grant,
     Modifier,
@@ -24,6 +25,12 @@ def write_tables(unit: Unit, plan: Plan, members: Mapping[Rule, int]) -> None:
 
 def _references(variables: list[Variable]) -> int:
     return sum(1 << slot for slot, it in enumerate(variables) if it.type.is_reference)
+
+
+def _is_innate(rule: Rule, effect: Effect) -> bool:
+    if isinstance(rule, Part) and rule.moment.innate:
+        return True
+    return effect.innate or (isinstance(rule, Grant) and rule.ability.innate)
 
 
 def _is_on_itself(modifier: Modifier) -> bool:
@@ -61,6 +68,7 @@ class _Tables:
         self.table(
             "effect_rules", [self.list_of(plan.rules[r] for r in it.rules) for it in effects]
         )
+        self.table("moment_limit", (it.most for it in plan.moments))
         self.table("effect_entities", (_references(it.captures) for it in effects))
         self.table("effect_is_named", (bool(it.name) for it in effects))
         self.table("ability_zones", (zone_mask(it.zones) for it in abilities))
@@ -71,7 +79,9 @@ class _Tables:
         secret_changes = {it.raises for it in fields if it.private}
         self.table("event_is_private", (it.private or it in secret_changes for it in events))
         self.table("field_in_annex", (it in plan.annex_fields for it in fields))
-        self.table("field_offset", ((plan.row_fields | plan.annex_fields)[it] for it in fields))
+        self.table(
+            "field_offset", ((plan.row_fields | plan.annex_fields).get(it, 0) for it in fields)
+        )
         self.table("field_is_entity", (it.role == "link" for it in fields))
         self.table("field_is_private", (it.private for it in fields))
         self.table("zone_watch", (plan.reads.bit(zone) for zone in range(32)))
@@ -101,7 +111,7 @@ class _Tables:
                 "member": members.get(rule, 0),
                 "watch": plan.reads.masks.get(rule, 0) if isinstance(rule, Modifier) else 0,
                 "reaches_others": isinstance(rule, Modifier) and not _is_on_itself(rule),
-                "innate": effect.innate,
+                "innate": _is_innate(rule, effect),
                 "effect": plan.effects[effect],
                 "site": 0 if is_ending or is_modifier else plan.site(rule.span),
                 "moment": 1 + plan.moments[rule.moment] if isinstance(rule, Part) else 0,
@@ -121,6 +131,8 @@ class _Tables:
         self.put("kind_number", row, plan.kinds[archetype])
         self.put("kind_rules", row, self.list_of(plan.rules[rule] for rule in hooked))
         named = (plan.rules[rule] for rule in rules if plan.effect_of[rule].name)
+        givable = (plan.rules[it] for it in rules if not _is_innate(it, plan.effect_of[it]))
+        self.put("kind_givable_rules", row, self.list_of(givable))
         self.put("kind_named_rules", row, self.list_of(named))
         self.put("kind_zones", row, zone_mask(zone for rule in hooked for zone in rule.zones))
         granted = dict.fromkeys(rule.ability for rule in rules if isinstance(rule, Grant))
@@ -139,6 +151,9 @@ class _Tables:
             maximum = pool.maximum
             bases[pool] = bases.get(maximum, 0) if isinstance(maximum, Field) else maximum or 0
         for field, base in bases.items():
-            self.put("row_fields", row + plan.row_fields[field], base)
+            if field.live:
+                self.put("live_stats", row + plan.live_stats[field], base)
+            else:
+                self.put("row_fields", row + plan.row_fields[field], base)
         pools = {*archetype.pools, *bases} & plan.pools.keys()
         self.put("kind_pools", row, sum(1 << plan.pools[pool] for pool in pools))

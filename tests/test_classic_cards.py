@@ -1,0 +1,133 @@
+"""Classic's cards have the printed facts, and each thing that they do is held by a play."""
+
+import json
+from dataclasses import dataclass
+
+import pytest
+from support import PACKS
+
+from cardwright.compiler.lowering.game import lower
+from cardwright.compiler.lowering.plan import Plan
+from cardwright.language.model import Grant, Part, Setting, folded
+from cardwright.scenarios.plays import read_play_file
+from cardwright.scenarios.runner import run_play
+from cardwright.scenarios.workshop import Workshops
+
+PACK = PACKS / "classic"
+KEYWORDS = set(
+    "Taunt Charge Windfury Stealth DivineShield Poisonous Elusive CannotAttack "
+    "ImmuneWhileAttacking".split()
+)
+CLASSES = set("Druid Hunter Mage Paladin Priest Rogue Shaman Warlock Warrior".split())
+TRIBES = set("Beast Demon Dragon Elemental Mech Murloc Pirate Totem Undead".split())
+RARITIES = set("Common Rare Epic Legendary".split())
+
+
+@pytest.fixture(scope="module")
+def workshops():
+    return Workshops()
+
+
+@pytest.fixture(scope="module")
+def workshop(workshops):
+    return workshops.at(PACK)
+
+
+@pytest.fixture(scope="module")
+def tables(workshop):
+    return lower(Plan(workshop.vocabulary.catalogue))[0].names
+
+
+def facts_of(card):
+    tags = {tag.name for tag in card.tags}
+    bases = {
+        field.name: base.value if isinstance(base, Setting) else base
+        for field, base in card.bases.items()
+    }
+    sort = next(it for it in ("Minion", "Weapon", "Spell", "HeroPower", "Hero") if it in tags)
+    facts = (tags & CLASSES, tags & TRIBES, bases.get("Cost"), bases.get("Attack"))
+    return card.title.replace("\u2019", "'"), sort.upper(), *facts, bases.get("MaxHealth")
+
+
+def facts_in(record):
+    race = {"MECHANICAL": "MECH"}.get(record["race"], record["race"] or "")
+    facts = ({record["class"].title()} & CLASSES, {race.title()} & TRIBES)
+    numbers = (record["cost"], record["attack"], record["health"] or record["durability"])
+    return record["name"], record["type"].replace("_", ""), *facts, *numbers
+
+
+def test_the_cards_have_their_printed_facts(workshop, shared):
+    records = json.loads((shared / "classic" / "classic_cards.json").read_text(encoding="utf-8"))
+    cards = [it for it in workshop.vocabulary.catalogue.archetypes.values() if it.bases]
+    cards = [it for it in cards if it is not workshop.vocabulary.catalogue.player]
+    tagged = {card: {tag.name for tag in card.tags} for card in cards}
+    collectible = [it for it in cards if not tagged[it] & {"Token", "Starter", "HeroPower"}]
+    ours = {it.title: (facts_of(it), tagged[it] & RARITIES) for it in collectible}
+    printed = {
+        it["name"]: (facts_in(it), {it["rarity"].title()} & RARITIES)
+        for it in records
+        if it["collectible"]
+    }
+    assert len(printed) == len(collectible) == 382
+    assert ours == printed
+    # A hero has no cost here, whatever its record says.
+    others = [facts_in({**it, "cost": None} if it["type"] == "HERO" else it) for it in records]
+    assert [facts_of(it) for it in cards if facts_of(it) not in others] == []
+
+
+@dataclass
+class Without:
+    """A workshop whose machines lack one rule, keyword or number of one card."""
+
+    real: object
+    tables: dict
+    card: object
+    missing: object
+
+    def __getattr__(self, name):
+        return getattr(self.real, name)
+
+    def new_machine(self):
+        machine, compiler = self.real.new_machine(), self.real.compiler
+        names, plan, missing = compiler.unit.names, compiler.plan, self.missing
+        row = names["FIRST_KIND"] + plan.kinds[self.card] * names["KIND_ROW"]
+        if isinstance(missing, Part):
+            member = machine.words[self.tables["rule_member"].address + plan.rules[missing]]
+            machine.namespace["PART_RUN"][member] = lambda *_: 0
+        elif missing in plan.rules:
+            machine.words[self.tables["rule_zones"].address + plan.rules[missing]] = 0
+        elif missing in plan.live_stats:
+            machine.words[names["live_stats"].address + row + plan.live_stats[missing]] = 0
+        else:
+            word, bit = divmod(missing.index, 32)
+            for column in ("tags", "marks"):
+                address = names[column].address + row + word
+                machine.words[address] ^= 1 << bit if bit < 31 else -(2**31)
+        return machine
+
+
+def behaviours_of(card):
+    own = [effect for effect in card.effects if not effect.innate]
+    rules = [rule for effect in own for rule in effect.rules if not isinstance(rule, Grant)]
+    overload = [field for field in card.bases if field.name == "Overload"]
+    return [*rules, *overload, *(tag for tag in card.tags if tag.name in KEYWORDS)]
+
+
+@pytest.mark.parametrize("file", sorted(path.stem for path in (PACK / "cards").glob("*.ledger")))
+def test_each_behaviour_has_a_play_that_fails_without_it(file, workshops, workshop, tables):
+    """A card's plays are those in the file of the same name that have its name in theirs."""
+    plays = read_play_file(PACK / "plays" / f"{file}.play", workshops).plays
+    archetypes = workshop.vocabulary.catalogue.archetypes.values()
+    cards = [card for card in archetypes if card.span.file.endswith(f"{file}.ledger")]
+    assert cards
+    unguarded = [
+        f"{card.name}: {getattr(behaviour, 'name', None) or behaviour.span.text.strip()}"
+        for card in cards
+        for behaviour in behaviours_of(card)
+        if not any(
+            run_play(Without(workshop, tables, card, behaviour), play).failure
+            for play in plays
+            if folded(card.title) in folded(play.name)
+        )
+    ]
+    assert not unguarded, "\n".join(unguarded)
