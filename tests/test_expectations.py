@@ -19,6 +19,8 @@ CASES = [
     ("Board > 1", "Board > 2", "Board = 2 (smith, acolyte)"),
     ("spell in Discard", "spell in Hand", "in player0.Discard"),
     ("smith is Minion", "smith is Spell", "with tags: Minion"),
+    ("Board = 2 and smith.Health = 3", "Board = 2 and smith.Health = 9", "smith.Health = 3"),
+    ("player1 sees smith", "not player1 sees smith", "player1 sees smith: yes"),
     ("no Hand", "no Board", "Board = 2"),
     ("done", "refused", "done"),
     ("no decision", "decision by player0", "no decision"),

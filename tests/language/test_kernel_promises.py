@@ -4,6 +4,7 @@ import struct
 from textwrap import dedent
 
 import pytest
+from support import write
 
 import cardwright
 from cardwright.kernel.codes import LOOSE
@@ -68,3 +69,26 @@ def test_a_deck_with_no_such_card_or_pile_is_refused(load, card):
     machine = load(SECRETS)._machine()
     machine.write(struct.pack("<2i", *card))
     assert machine.exports["set_deck"](0, 1) == REFUSED
+
+
+def test_a_remembered_card_shows_no_change_made_out_of_sight(tmp_path):
+    rules = """
+        pile Table
+        pile Hand private
+        stat Rank
+        counter Charge
+        archetype Card
+          base Rank 1
+        game
+          players 2
+          on start
+            let owner = first of players
+            make card Card in owner.Table
+            move card to owner.Hand
+            gain card.Charge 7
+            give Rank +5 to card
+            choose n from 1 to 2
+    """
+    game = cardwright.load(write(tmp_path, "remembered.ledger", rules)).new_game()
+    cards = [game.view(seat).players[0].piles["Hand"][0] for seat in (0, 1)]
+    assert [(it.name, it["Rank"], it["Charge"]) for it in cards] == [("Card", 6, 7), ("Card", 1, 0)]

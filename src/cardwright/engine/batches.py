@@ -1,6 +1,7 @@
 """Many random games, on all cores. The result is the same for any number of them."""
 
 import os
+import time
 from collections import deque
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import Executor, Future, ThreadPoolExecutor
@@ -15,8 +16,10 @@ from cardwright.engine.settings import SettingValue
 MOST_GAMES = 2**31 - 1
 MOST_SEED = 2**32 - 1
 MOST_JOBS = 1024
-#: A tenth of a second or so, which keeps progress smooth and Ctrl-C prompt.
-_CHUNK = {"wasm": 1000, "python": 10}
+#: A call cannot be interrupted, so short ones keep Ctrl-C prompt, and progress smooth.
+_CHUNK_SECONDS = 0.1
+#: Even at the most decisions a game, their total fits the module's 32-bit counter.
+_LARGEST_CHUNK = 10_000
 #: If this many games fail from the start, the rules are broken and the rest would only take time.
 _TRIAL_GAMES = 5
 _FAILURES_KEPT = 10
@@ -79,10 +82,15 @@ def simulate(
         if not lowest <= value <= highest:
             raise ValueError(f"`{name}` goes from {lowest} to {highest:,}, and cannot be {value}")
     play = partial(_play, rules, rules._table(decks, players, settings), seed)
-    total = play(0, min(games, _TRIAL_GAMES))
+    total = play(0, 1)
+    started = time.perf_counter()
+    while total.games < min(games, _TRIAL_GAMES):
+        total += play(total.games, 1)
+    seconds_a_game = (time.perf_counter() - started) / (_TRIAL_GAMES - 1)
     if total.failed == _TRIAL_GAMES:
         raise total.failures[0].error
-    size = max(1, min(_CHUNK[rules._executor], games // (4 * jobs)))
+    in_time = int(_CHUNK_SECONDS / max(seconds_a_game, 1e-6))
+    size = max(1, min(in_time, _LARGEST_CHUNK, games // (4 * jobs)))
     chunks = ((first, min(size, games - first)) for first in range(total.games, games, size))
     if jobs == 1:
         results: Iterator[Results] = (play(*chunk) for chunk in chunks)

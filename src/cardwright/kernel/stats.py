@@ -29,6 +29,7 @@ from cardwright.kernel.linked import (
     rule_watch,
     settle_stats,
 )
+from cardwright.kernel.sight import is_real
 
 # An entity's `modified` is 0 unless it is in the list of those that a refresh must put right.
 LISTED = 1
@@ -93,7 +94,7 @@ def recompute(depth: int) -> None:
 
 def live_value(hook: int, entity: Entity, value: int) -> int:
     """A live stat read by a live modifier is the printed one, or it could depend on itself."""
-    if Run.computing_live:
+    if Run.computing_live or not is_real(entity):
         return value
     Run.computing_live = 1
     record = first_in_hook[hook]

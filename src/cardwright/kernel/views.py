@@ -47,7 +47,7 @@ from cardwright.kernel.linked import (
 from cardwright.kernel.lists import push
 from cardwright.kernel.log import write
 from cardwright.kernel.piles import push_pile
-from cardwright.kernel.sight import is_real, seat_of
+from cardwright.kernel.sight import is_real, onlookers, seat_of
 
 
 def name_for(entity: Entity, seat: int) -> int:
@@ -98,11 +98,14 @@ def write_entity(entity: Entity, seat: int) -> None:
     write_reference(entity, seat)
     write(seat_of(entity))
     write(name_for(holder[entity], seat))
+    # A card that is only remembered may have changed since, out of sight.
+    in_sight = seat == EVERY_SEAT or onlookers(entity) >> seat & 1 != 0
+    shown = entity if in_sight else kind[entity]
     for tag_word in range(TAG_WORDS):
-        write(tags[entity + tag_word])
+        write(tags[shown + tag_word])
     for field in range(FIELDS):
-        write_field(entity, field, seat)
-    record = first_record[entity]
+        write_field(shown, field, seat)
+    record = first_record[shown]
     stamp = 0
     while record:
         effect = rule_effect[record_rule[record]]

@@ -66,14 +66,16 @@ def _falsehood(director: Director, step: steps.ExpectTrue, written: str) -> tupl
     if isinstance(condition, Operation) and not isinstance(condition.right, Literal):
         right = describe(director, condition.right)
         written += "" if written.endswith(f" {right}") else f", that is {right}"
-    if not step.topic:
-        return written, "it is not so"
-    text, topic = step.topic
+    facts = dict.fromkeys(_fact(director, *topic) for topic in step.topics)
+    return written, "\n".join(facts) or "it is not so"
+
+
+def _fact(director: Director, text: str, topic: Expression) -> str:
     if topic.type is Type.ENTITY:
         named = describe(director, topic)
         also = "" if named in (text, "none") else f"{named}: "
-        return written, f"{text} is {also}{describe(director, topic, fully=True)}"
-    return written, f"{text} = {describe(director, topic)}"
+        return f"{text} is {also}{describe(director, topic, fully=True)}"
+    return f"{text}{':' if topic.type is Type.TRUTH else ' ='} {describe(director, topic)}"
 
 
 def _check_outcome(director: Director, step: steps.ExpectOutcome, written: str) -> None:

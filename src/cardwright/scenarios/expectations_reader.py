@@ -53,14 +53,29 @@ def _worded(reader: Reader) -> steps.Step | None:
 def _condition(reader: Reader) -> steps.ExpectTrue:
     cursor = reader.cursor
     start = cursor.position
-    topic: tuple[str, Expression] | None = None
+    condition = reader.read(Type.TRUTH)
+    end, cursor.position = cursor.position, start
+    topics: list[tuple[str, Expression]] = []
     with contextlib.suppress(Problem):
-        cursor.accept_one_of(("no", "not"))
-        opening = cursor.position
-        value = reader.anything()
-        topic = cursor.text_from(opening), value
-    cursor.position = start
-    return steps.ExpectTrue(cursor.line, reader.read(Type.TRUTH), topic)
+        while cursor.position == start or cursor.accept_one_of(("and", "or")):
+            part = cursor.position
+            topics.append(_topic(reader))
+            cursor.position = part
+            reader.negation()
+    cursor.position = end
+    return steps.ExpectTrue(cursor.line, condition, topics)
+
+
+def _topic(reader: Reader) -> tuple[str, Expression]:
+    """The value that a comparison starts with; or all of it, if that value tells nothing."""
+    cursor = reader.cursor
+    cursor.accept_one_of(("no", "not"))
+    start = cursor.position
+    value = reader.anything()
+    if cursor.token.text in ("sees", "has"):
+        cursor.position = start
+        value = reader.comparison()
+    return cursor.text_from(start), value
 
 
 def read_pick(reader: Reader) -> steps.Pick:

@@ -81,8 +81,8 @@ class Answer(Step):
 @dataclass
 class ExpectTrue(Step):
     condition: Expression
-    #: What the condition is about, as written and as checked, to show when it fails.
-    topic: tuple[str, Expression] | None
+    #: What each part of the condition is about, as written and as checked, to show on failure.
+    topics: list[tuple[str, Expression]]
 
 
 @dataclass
