@@ -11,6 +11,7 @@ from cardwright.kernel.layout import (
     first_record,
     kind,
     kind_abilities,
+    kind_offers,
     next_in_pile,
     next_on_host,
     option_source,
@@ -46,11 +47,11 @@ def printed_ability_works(ability: int, source: Entity) -> bool:
     )
 
 
-def offer_abilities_of(actor: Entity, source: Entity) -> None:
-    entry = kind_abilities[kind[source]]
+def offer_abilities_of(actor: Entity, source: Entity, granting: int) -> None:
+    entry = kind_offers[kind[source] + granting]
     while lists[entry]:
         ability = lists[entry] - 1
-        if printed_ability_works(ability, source):
+        if ability_innate[ability] or not tags[source] & MUTED:
             OFFER[ability](actor, source)
         entry += 1
     if HAS_GIVEN_ABILITIES:
@@ -81,10 +82,10 @@ def is_first_grant(record: int, ability: int, source: Entity) -> bool:
     return granting_record(ability, source) == record and not has_printed_ability(ability, source)
 
 
-def offer_pile(actor: Entity, place: int) -> None:
+def offer_pile(actor: Entity, place: int, granting: int) -> None:
     source = pile_first[place]
     while source:
-        offer_abilities_of(actor, source)
+        offer_abilities_of(actor, source, granting)
         source = next_in_pile[source]
 
 

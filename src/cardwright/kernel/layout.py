@@ -17,6 +17,7 @@ from cardwright.kernel.linked import (
     ENTITY_LIMIT,
     EVENT_VALUES,
     FIELDS,
+    GRANTING_ZONES,
     HOLDER_LIMIT,
     HOOKS,
     KINDS,
@@ -55,6 +56,8 @@ class Game:
     holding: int
     changed: int
     watched: int
+    #: The zones in which the game itself has ever held a card.
+    own_zones: int
     removed: int
     # Removed entities that the last sweep had to spare, and the decision at which it did.
     spared: int
@@ -113,6 +116,8 @@ live_stats = row.number(LIVE_STATS)
 kind_zones = row.number()
 kind_pools = row.number()
 kind_abilities = row.number()
+#: For each zone that grants abilities, those of them that work there.
+kind_offers = row.number(GRANTING_ZONES)
 kind_parts = row.number(MOMENTS)
 KIND_ROW = row.width
 GAME = Entity(KIND_ROW)

@@ -10,6 +10,7 @@ EFFECT_LIMIT: int
 HOLDER_LIMIT: int
 SEATS: int
 ZONES: int
+GRANTING_ZONES: int
 TAG_WORDS: int
 ROW_FIELDS: int
 LIVE_STATS: int
@@ -48,6 +49,9 @@ rule_member: Column[int]
 #: What a modifier reads, so that a refresh can be skipped when none of it has changed.
 rule_watch: Column[int]
 rule_innate: Column[int]
+#: Whether a part has a `target` line, and whether it has a `require` line.
+rule_aims: Column[int]
+rule_requires: Column[int]
 rule_effect: Column[int]
 rule_site: Column[int]
 #: The moment or the ability that a rule supplies, counted from 1.
@@ -103,3 +107,4 @@ def read_row_field(entity: Entity, field: int) -> int: ...
 def offer_actions(actor: Entity) -> None: ...
 def raise_acted(actor: Entity, source: Entity, target: Entity, ability: int, depth: int) -> int: ...
 def refresh_if_automatic(depth: int) -> None: ...
+def apply_deck_rules(player: Entity, start: int, end: int) -> None: ...

@@ -22,9 +22,11 @@ from cardwright.kernel.linked import (
     PART_REFUSAL,
     PART_RUN,
     lists,
+    rule_aims,
     rule_innate,
     rule_member,
     rule_moment,
+    rule_requires,
     rule_site,
 )
 from cardwright.kernel.log import log_rule
@@ -93,7 +95,8 @@ def push_part_targets(entity: Entity, moment: int) -> int:
     """Push what the first printed part that takes a target may aim at. 0 if none takes one."""
     entry = kind_parts[kind[entity] + moment]
     while lists[entry]:
-        if not is_silenced(entity, lists[entry]) and push_aim(lists[entry], entity):
+        rule = lists[entry]
+        if rule_aims[rule] and not is_silenced(entity, rule) and push_aim(rule, entity):
             return 1
         entry += 1
     return 0
@@ -102,9 +105,10 @@ def push_part_targets(entity: Entity, moment: int) -> int:
 def part_refusal(entity: Entity, moment: int) -> int:
     entry = kind_parts[kind[entity] + moment]
     while lists[entry]:
-        member = rule_member[lists[entry]]
-        reason = 0 if is_silenced(entity, lists[entry]) else PART_REFUSAL[member](entity)
-        if reason:
-            return reason
+        rule = lists[entry]
+        if rule_requires[rule] and not is_silenced(entity, rule):
+            reason = PART_REFUSAL[rule_member[rule]](entity)
+            if reason:
+                return reason
         entry += 1
     return 0

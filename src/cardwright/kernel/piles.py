@@ -119,7 +119,10 @@ def put(entity: Entity, owner: Entity, entered: int, position: int) -> None:
     left = zone[entity]
     if left:
         unlink(entity)
-    link(entity, (GAME_ANNEX if shared else annex_of(owner)) + entered * PILE, position)
+    block = GAME_ANNEX if shared else annex_of(owner)
+    if block == GAME_ANNEX:
+        Game.own_zones |= 1 << entered
+    link(entity, block + entered * PILE, position)
     zone[entity] = entered
     # In a pile that all share, a card stays its player's.
     if entered == LOOSE:
@@ -141,6 +144,12 @@ def container_of(entity: Entity) -> Entity:
     if zone[entity] <= LOOSE:
         return Entity(0)
     return annex_owner[pile[entity] - zone[entity] * PILE]
+
+
+def first_owner_of(zones: int) -> Entity:
+    """The loose entities in turn own all piles. The game is first, and seldom has these."""
+    spend(pile_size[GAME_ANNEX + LOOSE * PILE], 0)
+    return GAME if Game.own_zones & zones else next_in_pile[GAME]
 
 
 def is_in_pile(entity: Entity, place: int) -> bool:

@@ -91,6 +91,17 @@ def _negation(value: Expression) -> Expression:
     return _binary("==", value, _ZERO)
 
 
+def _one_mask(first: Expression, second: Expression, test: str) -> Expression | None:
+    """Two tests of one word's bits as one: any of them set, or none of them."""
+    match first, second:
+        case (
+            Binary(first_test, Binary("&", Load(_, Local()) as word, Const(some)), Const(0)),
+            Binary(second_test, Binary("&", same_word, Const(more)), Const(0)),
+        ) if first_test == second_test == test and word == same_word:
+            return Binary(test, Binary("&", word, Const(some | more)), _ZERO)
+    return None
+
+
 def _calls(value: Expression) -> bool:
     return any(isinstance(part, Call) for part in parts(value))
 
@@ -295,7 +306,9 @@ class _Reader:
         operands: list[Expression] = []
         for part in node.values:
             operand = _truth(self.expression(part))
-            if not isinstance(operand, Const):
+            if operands and (both := _one_mask(operands[-1], operand, "!=" if deciding else "==")):
+                operands[-1] = both
+            elif not isinstance(operand, Const):
                 operands.append(operand)
             elif operand.value == deciding:
                 operands.append(operand)

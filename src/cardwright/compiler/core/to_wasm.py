@@ -36,9 +36,9 @@ from cardwright.compiler.core.wasm_format import (
 from cardwright.kernel.core import Memory
 
 #: A function of at most this many expression nodes is inlined...
-INLINE_SIZE = 60
+INLINE_SIZE = 100
 #: ...until its caller has grown by this many, which keeps compile time linear in the rules.
-INLINE_BUDGET = 1200
+INLINE_BUDGET = 2000
 #: Up to this many words, plain loads and stores beat the call that `memory.copy` makes.
 UNROLLED_WORDS = 48
 
@@ -238,6 +238,14 @@ class _Emitter:
                 self.close()
             case Binary("==" | "!=" as operator, left, Const(0)):
                 self.jump_when(left, outcome == (operator == "!="), target)
+            case Call(name, arguments, None) if result := self.inlined_result(name):
+                for argument in arguments:
+                    self.value(argument)
+                callee = self.linker.program.functions[name]
+                slots = dict(zip(callee.parameters, self.take_arguments(callee), strict=True))
+                self.frames.append(_Frame(name, slots))
+                self.jump_when(result, outcome, target)
+                self.frames.pop()
             case _:
                 self.value(condition)
                 if not outcome:
@@ -287,11 +295,22 @@ class _Emitter:
         if not self.worth_inlining(callee):
             self.emit(CALL, self.linker.function_index(call.name))
             return
-        self.budget -= callee.size + 1
-        parameters = [self.new_local() for _ in callee.parameters]
+        self.expand(callee, self.take_arguments(callee))
+
+    def take_arguments(self, inlined: Function) -> list[int]:
+        self.budget -= inlined.size + 1
+        parameters = [self.new_local() for _ in inlined.parameters]
         for parameter in reversed(parameters):
             self.emit(LOCAL_SET, parameter)
-        self.expand(callee, parameters)
+        return parameters
+
+    def inlined_result(self, name: str) -> Expression | None:
+        """The one expression that a function returns, if it is to be inlined and is no more."""
+        callee = self.linker.program.functions[name]
+        match callee.body:
+            case [Return(result)] if self.worth_inlining(callee):
+                return result
+        return None
 
     def worth_inlining(self, callee: Function) -> bool:
         return (

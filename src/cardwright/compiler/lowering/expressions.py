@@ -141,7 +141,7 @@ def arguments(out: Writer, parameters: list[Variable], given: list[Expression]) 
             owner, zone = pile(out, argument)
             words += [out.atom(owner, Type.ENTITY) if with_lists else owner, zone]
         elif parameter.type.is_plural:
-            words += groups.listed(out, argument)
+            words += groups.to_read(out, argument)
         else:
             word = value(out, argument)
             words.append(out.atom(word, parameter.type) if with_lists else word)

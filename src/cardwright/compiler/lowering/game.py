@@ -5,6 +5,7 @@ from pathlib import Path
 
 from cardwright import kernel
 from cardwright.compiler.core.unit import Unit
+from cardwright.compiler.lowering.deck_rules import write_deck_rules
 from cardwright.compiler.lowering.events import EventLowering, write_order_keys
 from cardwright.compiler.lowering.fields import write_fields
 from cardwright.compiler.lowering.plan import Plan
@@ -51,6 +52,7 @@ def lower(plan: Plan) -> tuple[Unit, str]:
     for rule in plan.rules:
         rules.rule(rule)
     write_fields(output)
+    write_deck_rules(output)
     _write_glue(output)
 
     unit = kernel_unit(plan)
@@ -75,9 +77,10 @@ def _write_glue(output: Output) -> None:
     for pile in catalogue.piles.values():
         if pile.grants:
             block = "GAME_ANNEX" if pile.shared else "annex[actor]"
-            out.line(f"offer_pile(actor, {block} + {pile.zone} * PILE)")
+            place = f"{block} + {pile.zone} * PILE"
+            out.line(f"offer_pile(actor, {place}, {plan.granting_zones[pile.zone]})")
     with out.block("if zone[actor] == LOOSE"):
-        out.line("offer_abilities_of(actor, actor)")
+        out.line("offer_abilities_of(actor, actor, 0)")
 
     entities = ("actor: Entity", "source: Entity", "aimed: Entity")
     out = output.function("raise_acted", *entities, "ability", "depth")

@@ -6,10 +6,13 @@ from cardwright.compiler.lowering import expressions
 from cardwright.compiler.lowering.plan import zone_mask
 from cardwright.compiler.lowering.writer import Writer
 from cardwright.language.expression_nodes import (
+    Attribute,
+    Connective,
     EveryKind,
     Everywhere,
     Expression,
     Filtered,
+    HasTag,
     Joined,
     Only,
     PileOf,
@@ -49,17 +52,11 @@ def each(out: Writer, group: Expression, visit: Visit) -> None:
             with out.block(f"for {printed} in range(FIRST_KIND, {_kinds_end(out)}, KIND_ROW)"):
                 visit(printed)
         case Everywhere():
-            _each_everywhere(out, group, visit)
+            _each_everywhere(out, group, visit, lambda walk: walk)
         case PilesOf(owners=Players()):
             each(out, group.owners, lambda it: _each_in_pile(out, _pile_of(it, group), visit))
         case Filtered():
-
-            def visit_if_matching(member: str) -> None:
-                out.names[group.member] = [member]
-                with out.block(f"if {expressions.value(out, group.condition)}"):
-                    visit(member)
-
-            each(out, group.group, visit_if_matching)
+            _each_filtered(out, group, visit)
         case _:
             start, end = listed(out, group)
             with out.undone_by(f"drop_between({start}, {end})"):
@@ -83,14 +80,52 @@ def _pile_of(owner: str, group: PilesOf) -> str:
 
 def _each_in_pile(out: Writer, place: str, visit: Visit) -> None:
     place = out.atom(place)
-    out.line(f"spend(pile_size[{place}], 0)")
     member = out.local("member", f"pile_first[{place}]", Type.ENTITY)
-    with out.block(f"while {member}"):
-        visit(member)
-        out.line(f"{member} = next_in_pile[{member}]")
+    with out.block(f"if {member}"):
+        out.line(f"spend(pile_size[{place}], 0)")
+        with out.block("while True"):
+            visit(member)
+            out.line(f"{member} = next_in_pile[{member}]")
+            with out.block(f"if not {member}"):
+                out.line("break")
 
 
-def _each_everywhere(out: Writer, group: Everywhere, visit: Visit) -> None:
+def _conjuncts(condition: Expression) -> list[Expression]:
+    if isinstance(condition, Connective) and condition.operator == "and":
+        return [part for operand in condition.operands for part in _conjuncts(operand)]
+    return [condition]
+
+
+def _asks_only_whose(test: Expression, member: Variable) -> bool:
+    parts = list(test.descendants())
+    whose = [it for it in parts if isinstance(it, Attribute) and it.name in ("holder", "side")]
+    return sum(it.subject is member for it in whose) == sum(it is member for it in parts) > 0
+
+
+def _each_filtered(out: Writer, group: Filtered, visit: Visit) -> None:
+    def guarded(tests: list[Expression], inner: Visit) -> Visit:
+        def visit_if_matching(member: str) -> None:
+            out.names[group.member] = [member]
+            condition = " and ".join(expressions.value(out, test) for test in tests)
+            with out.block(f"if {condition or True}"):
+                inner(member)
+
+        return visit_if_matching
+
+    tests, base, catalogue = _conjuncts(group.condition), group.group, out.plan.catalogue
+    elsewhere = {LOOSE_ZONE, *(pile.zone for pile in catalogue.piles.values() if pile.shared)}
+    if not isinstance(base, Everywhere) or catalogue.allegiance or elsewhere & set(base.zones):
+        each(out, base, guarded(tests, visit))
+        return
+    # All that is in an owner's piles is that owner's, so `enemy` is asked once, of the owner.
+    of_owners = [test for test in tests if _asks_only_whose(test, group.member)]
+    of_members = [test for test in tests if test not in of_owners]
+    _each_everywhere(out, base, guarded(of_members, visit), lambda walk: guarded(of_owners, walk))
+
+
+def _each_everywhere(
+    out: Writer, group: Everywhere, visit: Visit, for_some_owners: Callable[[Visit], Visit]
+) -> None:
     def walk_owner(owner: str) -> None:
         block = out.local("block", f"annex[{owner}]")
         if len(group.zones) <= 2:
@@ -106,9 +141,12 @@ def _each_everywhere(out: Writer, group: Everywhere, visit: Visit) -> None:
             _each_in_pile(out, f"{block} + {inside} * PILE", visit)
 
     if group.holder:
-        walk_owner(expressions.value(out, group.holder))
-    else:
-        _each_in_pile(out, f"GAME_ANNEX + {LOOSE_ZONE} * PILE", walk_owner)
+        for_some_owners(walk_owner)(out.atom(expressions.value(out, group.holder), Type.ENTITY))
+        return
+    owner = out.local("owner", f"first_owner_of({zone_mask(group.zones)})", Type.ENTITY)
+    with out.block(f"while {owner}"):
+        for_some_owners(walk_owner)(owner)
+        out.line(f"{owner} = next_in_pile[{owner}]")
 
 
 def listed(out: Writer, group: Expression) -> list[str]:
@@ -116,6 +154,13 @@ def listed(out: Writer, group: Expression) -> list[str]:
     start = out.local("start", "Game.list_top")
     push(out, group)
     return [start, out.local("end", "Game.list_top")]
+
+
+def to_read(out: Writer, group: Expression) -> list[str]:
+    """Like `listed`, but a list that exists already is not pushed again."""
+    if isinstance(group, Variable) and group.type is not Type.PILE:
+        return out.words_of(group)
+    return listed(out, group)
 
 
 def push(out: Writer, group: Expression) -> None:
@@ -188,6 +233,11 @@ def contains(out: Writer, group: Expression, subject: str, anywhere: bool) -> st
         case Filtered():
             inner = contains(out, group.group, subject, anywhere)
             out.names[group.member] = [subject]
+            tests = _conjuncts(group.condition)
+            tagged = any(isinstance(it, HasTag) and it.subject is group.member for it in tests)
+            # Nobody has no tags, so there is no need to ask whether it is somebody.
+            if tagged and anywhere and isinstance(group.group, Everywhere):
+                return expressions.value(out, group.condition)
             return f"({inner} and {expressions.value(out, group.condition)})"
         case Joined():
             first, second = (

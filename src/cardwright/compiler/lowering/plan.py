@@ -9,6 +9,7 @@ from cardwright.kernel import codes
 from cardwright.language.diagnostics import Span
 from cardwright.language.model import (
     FIRST_PILE_ZONE,
+    LOOSE_ZONE,
     Archetype,
     Catalogue,
     Event,
@@ -53,6 +54,8 @@ class Plan:
         self.live_stats = numbered(it for it in fields if it.live)
         self.annex_fields = numbered(it for it in fields if it.per != "entity")
         self.pools = numbered(it for it in self.row_fields if it.role == "pool")
+        granting = (pile.zone for pile in catalogue.piles.values() if pile.grants)
+        self.granting_zones = numbered([LOOSE_ZONE, *granting])
         self.tag_words = (len(catalogue.tags) + 31) // 32
 
         #: Only what some rule listens for has a hook, and only that costs time when it happens.
@@ -122,6 +125,7 @@ class Plan:
             "HOLDER_LIMIT": catalogue.capacities["holders"],
             "SEATS": max(1, catalogue.most_players),
             "ZONES": FIRST_PILE_ZONE + len(piles),
+            "GRANTING_ZONES": len(self.granting_zones),
             "TAG_WORDS": self.tag_words,
             "ROW_FIELDS": len(self.row_fields),
             "LIVE_STATS": len(self.live_stats),

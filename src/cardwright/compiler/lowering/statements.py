@@ -132,10 +132,11 @@ class Body:
     @lower.register
     def _(self, statement: nodes.ForEach) -> None:
         out = self.out
-        start, end = groups.listed(out, statement.group)
+        top = out.local("top", "Game.list_top")
+        start, end = groups.to_read(out, statement.group)
         position = out.fresh("position")
         with (
-            out.undone_by(f"Game.list_top = {start}"),
+            out.undone_by(f"Game.list_top = {top}"),
             self.loop(f"for {position} in range({start}, {end})", statement),
         ):
             out.define(statement.member, f"listed[{position}]")

@@ -114,6 +114,8 @@ class _Tables:
                 "innate": _is_innate(rule, effect),
                 "effect": plan.effects[effect],
                 "site": 0 if is_ending or is_modifier else plan.site(rule.span),
+                "aims": isinstance(rule, Part) and rule.aim is not None,
+                "requires": isinstance(rule, Part) and bool(rule.requirements),
                 "moment": 1 + plan.moments[rule.moment] if isinstance(rule, Part) else 0,
                 "ability": 1 + plan.abilities[rule.ability] if isinstance(rule, Grant) else 0,
             }
@@ -137,6 +139,9 @@ class _Tables:
         self.put("kind_zones", row, zone_mask(zone for rule in hooked for zone in rule.zones))
         granted = dict.fromkeys(rule.ability for rule in rules if isinstance(rule, Grant))
         self.put("kind_abilities", row, self.list_of(1 + plan.abilities[it] for it in granted))
+        for zone, place in plan.granting_zones.items():
+            usable = (1 + plan.abilities[it] for it in granted if zone in it.zones)
+            self.put("kind_offers", row + place, self.list_of(usable))
         parts = [rule for rule in rules if isinstance(rule, Part)]
         for moment in dict.fromkeys(part.moment for part in parts):
             numbers = (plan.rules[part] for part in parts if part.moment is moment)
