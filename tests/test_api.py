@@ -19,7 +19,7 @@ def classic():
 
 def stacked(classic, mage, warrior="Chillwind Yeti", **settings):
     decks = [["Class: Mage", f"30 {mage}"], ["Class: Warrior", f"30 {warrior}"]]
-    return classic.new_game(decks, seed=1, settings=PLAIN | settings)
+    return classic.new_game(decks, seed=1, settings=PLAIN | settings, any_deck=True)
 
 
 def test_every_public_name_can_be_imported():

@@ -33,7 +33,7 @@ def faults(rules, text):
         "Tempo 2024\n\nCLASS: mage\n2 Fireball\n1 Sorcerer's Apprentice",
         "\ufeff2 Fire\u200bball\r\n1 Sorcerer's Apprentice\r\n",
         "### Tempo\n# Class: Mage\n# Format: Wild\n#\n# 2x (4) Fireball\n"
-        "# 1x (2) Sorcerer's Apprentice\n#\nAAEBAf0EAA9NuwKVA6sEtATmBJYF7AUA\n# Copy it",
+        "# 1x (2) Sorcerer's Apprentice\n#\n# Copy it",
     ],
 )
 def test_lists_read_as_people_write_them(classic, text):

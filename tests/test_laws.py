@@ -44,7 +44,7 @@ def rules_of(name, executor="wasm"):
 def start(name, seed, executor="wasm", **more):
     rules = rules_of(name, executor)
     players = rules.players[seed % len(rules.players)]
-    return rules.new_game(DECKS.get(name, ()), seed=seed, players=players, **more)
+    return rules.new_game(DECKS.get(name, ()), seed=seed, players=players, any_deck=True, **more)
 
 
 def decisions(game, seed, most=400):
@@ -171,7 +171,8 @@ def test_the_log_does_not_change_the_game(name, seed):
 @settings(max_examples=3)
 @given(seed=st.integers(0, 2**32 - 1))
 def test_a_batch_is_its_games_played_one_by_one(name, seed):
-    rules, decks = rules_of(name), DECKS.get(name, ())
+    rules = rules_of(name)
+    decks = [rules.read_deck(deck, any_deck=True) for deck in DECKS.get(name, ())]
     games = [rules.new_game(decks, seed=(seed << 32) + number) for number in range(30)]
     for number, game in enumerate(games):
         game.play_out((seed << 32) + number)

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from cardwright.bots import RandomBot
     from cardwright.engine.batches import Failure, Results, simulate
+    from cardwright.engine.deck_faults import DeckFault
     from cardwright.engine.decks import Deck
     from cardwright.engine.errors import IllegalOption, LimitError
     from cardwright.engine.game import Game
@@ -23,6 +24,7 @@ if TYPE_CHECKING:
 __all__ = [
     "CardwrightError",
     "Deck",
+    "DeckFault",
     "Diagnostic",
     "Entity",
     "Event",
@@ -48,6 +50,7 @@ __all__ = [
 _HOMES = {
     "bots": ("RandomBot",),
     "engine.batches": ("Failure", "Results", "simulate"),
+    "engine.deck_faults": ("DeckFault",),
     "engine.decks": ("Deck",),
     "engine.errors": ("IllegalOption", "LimitError"),
     "engine.game": ("Game",),

@@ -7,6 +7,7 @@ from typing import Annotated
 import typer
 
 from cardwright.cli.check import check
+from cardwright.cli.deck import deck
 from cardwright.cli.simulate import simulate
 from cardwright.cli.test import test
 
@@ -21,6 +22,7 @@ app.command()(check)
 app.command()(test)
 app.command("play", short_help="Another name for `test`.")(test)
 app.command()(simulate)
+app.command()(deck)
 
 
 def _show_version(asked: bool) -> None:

@@ -3,7 +3,6 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from enum import StrEnum
-from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
@@ -12,6 +11,7 @@ from cardwright.cli.output import AsJson, counted, diagnostic_data, print_errors
 
 if TYPE_CHECKING:
     from cardwright.engine.batches import Results
+    from cardwright.engine.decks import Deck
     from cardwright.engine.rules import Rules
 
 
@@ -28,8 +28,11 @@ def simulate(
     game: Annotated[str, typer.Argument(metavar="GAME", help="A shipped pack's name, or a path.")],
     decks: Annotated[
         list[str] | None,
-        typer.Option("--deck", metavar="FILE", help="A deck list. Give one for each seat."),
+        typer.Option("--deck", metavar="DECK", help="A deck list or code. Give one for each seat."),
     ] = None,
+    any_deck: Annotated[
+        bool, typer.Option("--any-deck", help="Play decks that break the deck-building rules.")
+    ] = False,
     bots: Annotated[
         list[BotName] | None,
         typer.Option("--bot", help="One for all seats, or one for each. [default: random]"),
@@ -62,7 +65,7 @@ def simulate(
     from cardwright.engine.rules import load
     from cardwright.language.diagnostics import InputError
 
-    settings = _settings(assignments or [])
+    settings = settings_from(assignments or [])
     try:
         rules = load(game, executor="wasm" if executor is ExecutorName.wasm else "python")
         seats = players or len(decks or ()) or rules.players[0]
@@ -70,13 +73,13 @@ def simulate(
             raise typer.BadParameter(
                 f"give one, or one for each of {seats} seats", param_hint="--bot"
             )
-        _mention_titles(rules, decks or [])
+        lists = _read(rules, decks or [], any_deck)
         started, cpu_started = time.perf_counter(), time.process_time()
         with _progress(games) as advance:
             results = batches.simulate(
                 rules,
                 games,
-                decks or (),
+                lists,
                 seed=seed,
                 players=players,
                 settings=settings,
@@ -87,10 +90,12 @@ def simulate(
         if as_json:
             print_json({"errors": [diagnostic_data(it) for it in error.diagnostics]})
         print_errors([error])
+        if any(it.code == "illegal-deck" for it in error.diagnostics):
+            print("`--any-deck` plays illegal decks all the same", file=sys.stderr)
         raise typer.Exit(1) from None
 
     seconds, cpu_seconds = time.perf_counter() - started, time.process_time() - cpu_started
-    names = [Path(deck).stem for deck in decks or ()]
+    names = [rules.read_deck(deck).label for deck in lists]
     if as_json:
         print_json({**_data(results), "seed": seed, "seconds": seconds, "cpu_seconds": cpu_seconds})
     else:
@@ -104,18 +109,21 @@ def simulate(
         raise typer.Exit(1)
 
 
-def _mention_titles(rules: "Rules", decks: list[str]) -> None:
+def _read(rules: "Rules", decks: list[str], any_deck: bool) -> "list[Deck | str]":
     """A title cannot be told from an unknown card, so say what was skipped."""
     from cardwright.language.diagnostics import InputError
 
+    read: dict[str, Deck] = {}
     for path in dict.fromkeys(decks):
         # Faults are reported with those of the other decks and the settings.
         with suppress(InputError):
-            for title in rules.read_deck(path).titles:
+            read[path] = rules.read_deck(path, any_deck=any_deck)
+            for title in read[path].titles:
                 print(f"{path}: took `{title}` for a title", file=sys.stderr)
+    return [read.get(path, path) for path in decks]
 
 
-def _settings(assignments: list[str]) -> dict[str, str]:
+def settings_from(assignments: list[str]) -> dict[str, str]:
     settings = {}
     for assignment in assignments:
         name, equals, value = assignment.partition("=")

@@ -15,6 +15,8 @@ from cardwright.compiler.manifest import (
     SECTION,
     AbilityEntry,
     CardEntry,
+    DeckFormatEntry,
+    DeckRuleEntry,
     EventEntry,
     FieldEntry,
     HeadingEntry,
@@ -23,7 +25,7 @@ from cardwright.compiler.manifest import (
 )
 from cardwright.compiler.products import PythonProgram, WasmProgram, toolchain_digest
 from cardwright.kernel.codes import INTERFACE_VERSION
-from cardwright.language.model import Catalogue, Part
+from cardwright.language.model import Archetype, Catalogue, Part, Setting
 
 
 def build_wasm(catalogue: Catalogue) -> WasmProgram:
@@ -60,9 +62,22 @@ def _lowered(catalogue: Catalogue) -> tuple[Unit, Manifest]:
     return unit, _manifest(plan, hashlib.sha256(content.encode()).hexdigest()[:32])
 
 
+def _card_entry(catalogue: Catalogue, card: Archetype) -> CardEntry:
+    order = catalogue.deck_format.order if catalogue.deck_format else None
+    rank = card.bases.get(order, 0) if order else 0
+    return CardEntry(
+        card.name,
+        card.title,
+        [tag.name for tag in card.tags],
+        declared=catalogue.archetypes.get(card.name) is card,
+        codes=tuple(catalogue.card_codes.get(card, ())),
+        rank=rank.value if isinstance(rank, Setting) else rank,
+    )
+
+
 def _manifest(plan: Plan, fingerprint: str) -> Manifest:
     catalogue = plan.catalogue
-    declared = set(catalogue.archetypes.values())
+    deck_format = catalogue.deck_format
     game_rules = [rule for effect in catalogue.game.effects for rule in effect.rules]
     starts = any(isinstance(it, Part) and it.moment.name == "start" for it in game_rules)
     return Manifest(
@@ -73,11 +88,19 @@ def _manifest(plan: Plan, fingerprint: str) -> Manifest:
         playable=starts and catalogue.most_players > 0,
         deck_zone=catalogue.deck_pile.zone if catalogue.deck_pile else None,
         headings=[HeadingEntry(it.name, it.tag.name, it.pile.zone) for it in catalogue.headings],
-        capacities=catalogue.capacities,
-        cards=[
-            CardEntry(it.name, it.title, [tag.name for tag in it.tags], it in declared)
-            for it in plan.kinds
+        deck_rules=[
+            DeckRuleEntry(
+                rule.name,
+                plan.sites[plan.site(it.span)],
+                it.message,
+                [value.type.name.lower() for value in it.values],
+            )
+            for rule in catalogue.deck_rules
+            for it in rule.requirements
         ],
+        deck_format=DeckFormatEntry(deck_format.name, deck_format.number) if deck_format else None,
+        capacities=catalogue.capacities,
+        cards=[_card_entry(catalogue, it) for it in plan.kinds],
         tags=list(catalogue.tags),
         fields=[FieldEntry(it.name, it.role, it.per) for it in plan.fields],
         piles=list(catalogue.piles),

@@ -22,6 +22,10 @@ class CardEntry(Struct, frozen=True, omit_defaults=True):
     tags: list[str]
     #: False for the game's own archetype and the default player's.
     declared: bool = True
+    #: Its numbers in deck codes. All are read, and the first is written.
+    codes: tuple[int, ...] = ()
+    #: Its printed value of the stat that the deck format sorts by.
+    rank: int = 0
 
 
 class FieldEntry(Struct, frozen=True):
@@ -55,6 +59,22 @@ class HeadingEntry(Struct, frozen=True):
     zone: int
 
 
+class DeckRuleEntry(Struct, frozen=True):
+    """One `require` line of a deck rule."""
+
+    rule: str
+    site: Site
+    #: With `{0}`, `{1}` and so on where the values go.
+    message: str
+    #: The type of each value.
+    values: list[str]
+
+
+class DeckFormatEntry(Struct, frozen=True):
+    name: str
+    number: int
+
+
 class Manifest(Struct, frozen=True):
     interface: int
     name: str
@@ -65,6 +85,8 @@ class Manifest(Struct, frozen=True):
     playable: bool
     deck_zone: int | None
     headings: list[HeadingEntry]
+    deck_rules: list[DeckRuleEntry]
+    deck_format: DeckFormatEntry | None
     capacities: dict[str, int]
     cards: list[CardEntry]
     tags: list[str]

@@ -1,14 +1,18 @@
 """Deck lists, read as people type them, paste them or save them from a spreadsheet."""
 
+import os
 import re
-from collections.abc import Iterable
+from collections import Counter
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from pathlib import Path
 
 from cardwright.compiler.manifest import HeadingEntry, Manifest
+from cardwright.engine import deck_codes
 from cardwright.kernel.codes import DECK_LIMIT
-from cardwright.language.diagnostics import Report, Span, nearest, problem, suggestion
+from cardwright.language.diagnostics import Problem, Report, Span, nearest, problem, suggestion
 from cardwright.language.model import folded
-from cardwright.language.sources import Source
+from cardwright.language.sources import Source, is_file, read_source
 
 _LONGEST_LINE = 500
 _GAP = r"""[\s;,|"]"""
@@ -21,8 +25,9 @@ _COUNT_LAST = re.compile(rf"(?P<name>.+?){_GAP}+[x\u00d7*(]?\s*{_COUNT}[x\u00d7)
 _PASTED = re.compile(r"#\s*(?=\d+\s*[x\u00d7]\s*\(\d+\))", re.I)
 _HEADING = re.compile(rf"[#\s\"]*(?P<key>[^\W\d][\w ]*?)\s*[:=;,\t]{_GAP}*(?P<value>.*)")
 _TRAILING_COMMENT = re.compile(r"\s(#|//).*")
-#: The code that comes with a list pasted from a game, and says the same as its lines.
-_DECK_CODE = re.compile(r"(?=.*[0-9+/=])(?=.*[A-Z]{2})[A-Za-z0-9+/]{20,}=*")
+_TITLE = re.compile(r"\s*###+\s*(?P<title>[^#\s].*)")
+#: How many cards one message names.
+_MOST_NAMED = 6
 #: A count that no title would end in.
 _TIMES = re.compile(rf".*{_GAP}(?:[x\u00d7*]\s*\d+|\d+[x\u00d7]){_GAP}*", re.I)
 
@@ -38,6 +43,33 @@ class Deck:
     headings: tuple[tuple[str, str], ...] = ()
     #: The lines above the first card that were taken for titles, and so were left out.
     titles: tuple[str, ...] = field(default=(), compare=False)
+    #: What a `###` line above the first card calls it.
+    title: str = field(default="", compare=False)
+    #: Where each different card is first listed.
+    places: tuple[tuple[str, Span], ...] = field(default=(), compare=False, repr=False)
+    #: Whether games take it even if it breaks the deck-building rules.
+    exempt: bool = field(default=False, compare=False)
+
+    @property
+    def label(self) -> str:
+        """A short name, for reports."""
+        return self.title or Path(self.name).stem
+
+
+def source_of(deck: str | os.PathLike[str] | Sequence[str], pack: Path | None) -> Source:
+    """A file comes first, then one of the pack's decks; only then is a string the deck itself."""
+    if not isinstance(deck, str | os.PathLike):
+        return Source("deck", "\n".join(deck))
+    path = Path(deck)
+    if pack and not is_file(path) and path.name == os.fspath(deck):
+        samples = {it.name: it for it in (pack / "decks").glob("*.txt")}
+        path = samples.get(path.name) or samples.get(f"{path.name}.txt") or path
+    if isinstance(deck, str) and not is_file(path):
+        if deck_codes.looks_like_code(deck.strip()) and len(deck.strip().splitlines()) == 1:
+            return Source("deck code", deck)
+        if "\n" in deck or "\r" in deck:
+            return Source("deck", deck)
+    return read_source(path)
 
 
 @dataclass
@@ -45,12 +77,15 @@ class DeckReader:
     manifest: Manifest
     titles: dict[str, int] = field(init=False)
     numbers: dict[str, int] = field(init=False)
+    coded: dict[int, int] = field(init=False)
 
     def __post_init__(self) -> None:
         declared = [(n, card) for n, card in enumerate(self.manifest.cards) if card.declared]
         self.numbers = {card.name: number for number, card in declared}
+        self.coded = {code: number for number, card in declared for code in card.codes}
         self.titles = {}
-        for number, card in declared:
+        # Of two cards with one name, a list means the one that codes can hold.
+        for number, card in sorted(declared, key=lambda it: not it[1].codes):
             self.titles.setdefault(folded(card.title), number)
         for number, card in declared:
             self.titles.setdefault(folded(card.name), number)
@@ -62,29 +97,49 @@ class DeckReader:
         lines = source.lines()
         forms = {self.form(text) for text in lines if len(text) <= _LONGEST_LINE} - {None}
         top_heading = self.top_heading(lines)
+        has_code = any(self.code_in(Span(source.name, text=text)) for text in lines)
         titles: list[str] = []
+        title = ""
+        places: dict[int, Span] = {}
+        codes: list[Span] = []
         started = False
         for number, text in enumerate(lines, 1):
             with report:
                 span = Span(source.name, number, 1, len(text), text)
+                if code := self.code_in(span):
+                    codes.append(code)
+                    continue
                 if len(text) > _LONGEST_LINE:
                     message = f"this line is longer than {_LONGEST_LINE} characters"
                     raise problem("limit", message, span, "put each card on a line of its own")
                 if not folded(text) or self.heading(span, picked):
                     continue
+                if not (started or title) and (named := _TITLE.fullmatch(text)):
+                    title = named["title"].strip()
                 entry = self.entry(span)
                 if not entry:
                     continue
                 rivals = forms if number > top_heading else set()
-                if forms and not started and self.is_title(text, entry[1], rivals):
+                if (forms or has_code) and not started and self.is_title(text, entry[1], rivals):
                     titles.append(text.strip(_PADDING))
                     continue
                 started = True
                 if len(cards) + entry[0] > DECK_LIMIT:
                     message = f"a deck has {DECK_LIMIT:,} cards at most"
                     raise problem("limit", message, span, "check the count")
-                cards += [self.card(*entry[1:])] * entry[0]
+                card = self.card(*entry[1:])
+                cards += [card] * entry[0]
+                if entry[0]:
+                    places.setdefault(card, entry[2])
         report.raise_if_any()
+        # A game with no codes of its own can still read the lines that come with one.
+        if codes and (self.manifest.deck_format or not cards):
+            with report:
+                coded = self.decoded(codes, picked, report)
+                if cards:
+                    self.compare(cards, coded, codes[0])
+                cards, places = cards or coded, dict.fromkeys(coded, codes[0]) | places
+            report.raise_if_any()
         with report:
             if not cards:
                 hint = "write a card on each line, as in `2 Name`"
@@ -97,7 +152,66 @@ class DeckReader:
         headings = tuple(
             (key, names[card].name) for key, card in picked.items() if card is not None
         )
-        return Deck(source.name, tuple(names[card].name for card in cards), headings, tuple(titles))
+        listed = tuple(names[card].name for card in cards)
+        spans = tuple((names[card].name, span) for card, span in places.items())
+        return Deck(source.name, listed, headings, tuple(titles), title, spans)
+
+    def code_in(self, line: Span) -> Span | None:
+        text = re.split(r"\s(?:#|//)", line.text.strip(), maxsplit=1)[0].strip(_PADDING)
+        if text.startswith("//") or not deck_codes.looks_like_code(text):
+            return None
+        if len(text) <= _LONGEST_LINE and self.form(text):
+            return None
+        return Span(line.file, line.line, line.text.find(text) + 1, len(text), line.text)
+
+    def decoded(
+        self, codes: list[Span], picked: dict[str, int | None], report: Report
+    ) -> list[int]:
+        """The cards of a deck's code. Those for its headings go into `picked`."""
+        manifest, span = self.manifest, codes[0]
+        if not manifest.deck_format:
+            hint = "give the list of cards, or add `deck format` and `deck codes` to the rules"
+            raise problem("deck-code", f"`{manifest.name}` has no deck codes", span, hint)
+        contents = deck_codes.decode(span.text[span.column - 1 :][: span.length], span)
+        if len(codes) > 1:
+            message = "this deck has another code above"
+            raise problem("duplicate", message, codes[1], "keep one deck in each file")
+        if unknown := [it for it in (*contents.picked, *contents.cards) if it not in self.coded]:
+            hint = "the code is damaged, or has cards that the rules' `deck codes` lack"
+            if contents.format != manifest.deck_format.number:
+                own = f"{manifest.deck_format.name} is {manifest.deck_format.number}"
+                hint = f"the code is for format {contents.format}, whose cards may differ; {own}"
+            message = f"`{manifest.name}` has no card numbered {_some(list(map(str, unknown)))}"
+            raise problem("unknown-name", message, span, hint)
+        headings = list(manifest.headings)
+        for card in (self.coded[it] for it in contents.picked):
+            entry = manifest.cards[card]
+            heading = next((it for it in headings if it.tag in entry.tags), None)
+            if not heading:
+                message = f"this code leads with `{entry.title}`, which no heading can pick"
+                raise problem("deck-code", message, span, "copy the whole code again")
+            headings.remove(heading)
+            written = picked.setdefault(heading.name, card)
+            if written is not None and written != card:
+                other = manifest.cards[written].title
+                with report:
+                    how = f"`{heading.name}` is {other} in the list, and {entry.title} in the code"
+                    raise _disagreement(how, span)
+        return self.in_order(self.coded[it] for it in contents.cards.elements())
+
+    def in_order(self, cards: Iterable[int]) -> list[int]:
+        """A code keeps no order, so its cards get that of the clipboard's lines."""
+        entries = self.manifest.cards
+        return sorted(cards, key=lambda it: (entries[it].rank, entries[it].title.casefold(), it))
+
+    def compare(self, cards: list[int], coded: list[int], span: Span) -> None:
+        ours, theirs = Counter(cards), Counter(coded)
+        if differences := [
+            f"{self.manifest.cards[it].title} ({ours[it]} listed, {theirs[it]} in the code)"
+            for it in ours | theirs
+            if ours[it] != theirs[it]
+        ]:
+            raise _disagreement(_some(differences), span)
 
     def form(self, text: str) -> str | None:
         """How a line that lists a known card is written."""
@@ -147,8 +261,6 @@ class DeckReader:
         known = [match for match in matches if folded(match["name"]) in self.titles]
         if not known and folded(rest) in self.titles:
             return 1, rest, line
-        if _DECK_CODE.fullmatch(rest.strip(_PADDING)):
-            return None
         if not matches:
             return 1, rest, Span(line.file, line.line, start + 1, len(rest), text)
         match = (known or matches)[0]
@@ -222,3 +334,13 @@ class DeckReader:
                 )
         report.raise_if_any()
         return placed
+
+
+def _some(items: list[str]) -> str:
+    more = len(items) - _MOST_NAMED
+    return ", ".join(items[:_MOST_NAMED]) + (f" and {more} more" if more > 0 else "")
+
+
+def _disagreement(how: str, span: Span) -> Problem:
+    hint = "delete the code to use the list, or the list to use the code"
+    return problem("deck-code", f"this list and its code disagree: {how}", span, hint)

@@ -4,12 +4,14 @@ import os
 import secrets
 import threading
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import Any
 
-from cardwright.engine.decks import Deck, DeckReader
+from cardwright.engine.deck_faults import DeckFault, faults_in, verdict
+from cardwright.engine.deck_writing import DeckForm, written
+from cardwright.engine.decks import Deck, DeckReader, source_of
 from cardwright.engine.errors import input_error, limit_error
 from cardwright.engine.game import Game, unpack_state
 from cardwright.engine.loading import Executor, executable_for
@@ -18,10 +20,12 @@ from cardwright.engine.options import OptionReader
 from cardwright.engine.settings import SettingValue, shown, tuning_for
 from cardwright.language.diagnostics import Diagnostic, InputError, Report
 from cardwright.language.packs import Bundle, bundle_of
-from cardwright.language.sources import Source, is_file, read_source
 
-#: A deck that has been read, the path of a list, or the lines of one.
+#: A deck that has been read, the path of a list, its text or its lines, or a deck code.
 DeckLike = Deck | str | os.PathLike[str] | Sequence[str]
+
+#: Games are started by the thousand, from a few decks.
+_VERDICTS_KEPT = 256
 
 
 @dataclass(frozen=True)
@@ -49,6 +53,7 @@ class Rules:
         self._manifest = self._executable.manifest
         self._option_reader = OptionReader(self._manifest)
         self._local = threading.local()
+        self._verdicts: dict[object, tuple[int, ...]] = {}
 
     @property
     def name(self) -> str:
@@ -74,19 +79,31 @@ class Rules:
         """Every game option and card number, with the value that the rules give it."""
         return {setting.name: shown(setting) for setting in self._manifest.settings}
 
-    def read_deck(self, deck: DeckLike) -> Deck:
-        """Read a list from a path, from its lines, or by the name of one in the pack's `decks`."""
-        if isinstance(deck, Deck):
-            return deck
-        if not isinstance(deck, str | os.PathLike):
-            return self._deck_reader.read(Source("deck", "\n".join(deck)))
-        path, report = Path(deck), Report()
-        if self._bundle.folder and not is_file(path) and path.name == os.fspath(deck):
-            samples = {it.name: it for it in (self._bundle.folder / "decks").glob("*.txt")}
-            path = samples.get(path.name) or samples.get(f"{path.name}.txt") or path
-        with report:
-            return self._deck_reader.read(read_source(path))
-        raise report.error()
+    def read_deck(self, deck: DeckLike, *, any_deck: bool = False) -> Deck:
+        """Read a path, the name of a list in the pack's `decks`, a list's text or lines, or a code.
+
+        It need not be legal. With `any_deck`, games and batches will take it even if it is not.
+        """
+        self._need_decks()
+        if not isinstance(deck, Deck):
+            report = Report()
+            with report:
+                deck = self._deck_reader.read(source_of(deck, self._bundle.folder))
+            if not isinstance(deck, Deck):
+                raise report.error()
+        return replace(deck, exempt=True) if any_deck else deck
+
+    def check_deck(
+        self, deck: DeckLike, *, settings: Mapping[str, SettingValue] | None = None
+    ) -> tuple[DeckFault, ...]:
+        """Every way in which a deck breaks the deck-building rules: none, if it is legal."""
+        read = self.read_deck(deck)
+        tuning = tuning_for(self._manifest, settings or {})
+        return self._faults(read, self._deck_reader.placed(read), tuning)
+
+    def write_deck(self, deck: DeckLike, form: DeckForm = "list") -> str:
+        """A deck as a "list", as a "code", or as "clipboard" text, which has both."""
+        return written(self._deck_reader, self.read_deck(deck), form)
 
     def new_game(
         self,
@@ -96,13 +113,15 @@ class Rules:
         players: int | None = None,
         settings: Mapping[str, SettingValue] | None = None,
         log: bool = True,
+        any_deck: bool = False,
     ) -> Game:
         """Start a game, and play it to its first decision.
 
         `decks` has one for each seat. The low 64 bits of `seed` fix all chance; with none, the
-        system picks. `settings` changes game options and card numbers by name.
+        system picks. `settings` changes game options and card numbers by name. An illegal deck
+        is an `InputError`, unless `any_deck` is set.
         """
-        table = self._table(decks, players, settings)
+        table = self._table(decks, players, settings, any_deck)
         machine = self._machine()
         table.set_on(machine, log)
         words = seed_words(secrets.randbits(64) if seed is None else seed)
@@ -141,24 +160,47 @@ class Rules:
         decks: Sequence[DeckLike],
         players: int | None,
         settings: Mapping[str, SettingValue] | None,
+        any_deck: bool = False,
     ) -> Table:
         if isinstance(decks, str):
             raise TypeError("`decks` is a list, with one deck for each seat")
         count = self._seats(len(decks), players)
         faults: list[Diagnostic] = []
-        placed: list[list[tuple[int, int]]] = []
-        for deck in decks:
-            try:
-                placed.append(self._deck_reader.placed(self.read_deck(deck)))
-            except InputError as error:
-                faults += error.diagnostics
+        tuning: Tuning | None = None
         try:
             tuning = tuning_for(self._manifest, settings or {})
         except InputError as error:
-            raise InputError([*faults, *error.diagnostics]) from None
-        if faults:
+            faults += error.diagnostics
+        placed: list[list[tuple[int, int]]] = []
+        for deck in decks:
+            try:
+                read = self.read_deck(deck, any_deck=any_deck)
+                placed.append(self._deck_reader.placed(read))
+            except InputError as error:
+                faults += error.diagnostics
+                continue
+            # What is legal may depend on the very setting that is wrong.
+            if tuning is not None and not read.exempt:
+                faults += (it.diagnostic for it in self._faults(read, placed[-1], tuning))
+        if faults or tuning is None:
             raise InputError(list(dict.fromkeys(faults)))
         return Table(count, placed, tuning)
+
+    def _faults(
+        self, deck: Deck, placed: list[tuple[int, int]], tuning: Tuning
+    ) -> tuple[DeckFault, ...]:
+        question = (len(deck.headings), tuple(placed), tuning)
+        said = self._verdicts.get(question)
+        if said is None:
+            if len(self._verdicts) >= _VERDICTS_KEPT:
+                self._verdicts.clear()
+            said = self._verdicts[question] = verdict(self._machine(), *question)
+        return faults_in(self._manifest, deck, said) if said else ()
+
+    def _need_decks(self) -> None:
+        if self._manifest.deck_zone is None:
+            hint = "leave the decks out, or add `decks into PILE` under `game`"
+            raise input_error("set-up", f"`{self.name}` takes no deck lists", "decks", hint)
 
     def _seats(self, decks: int, players: int | None) -> int:
         name, (fewest, most) = self.name, self._manifest.players
@@ -167,9 +209,8 @@ class Rules:
             hint = "add a `game` block, with a `players` line and `on start`; plays need neither"
             raise input_error("no-game", f"`{name}` does not say how a game goes", where, hint)
         takes_decks = self._manifest.deck_zone is not None
-        if decks and not takes_decks:
-            hint = "leave the decks out, or add `decks into PILE` under `game`"
-            raise input_error("set-up", f"`{name}` takes no deck lists", "decks", hint)
+        if decks:
+            self._need_decks()
         count = players if players is not None else decks if decks in self.players else fewest
         if count not in self.players:
             allowed = f"{fewest}" if fewest == most else f"{fewest} to {most}"

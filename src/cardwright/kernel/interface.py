@@ -15,6 +15,7 @@ from cardwright.kernel.codes import (
     NOT_GRANTED,
 )
 from cardwright.kernel.core import below, clear_words, copy_words, export
+from cardwright.kernel.deck_rules import write_deck_faults
 from cardwright.kernel.layout import (
     LOG_WORDS,
     Game,
@@ -59,13 +60,29 @@ def set_number(index: int, value: int) -> int:
     return 0
 
 
-@export
-def set_deck(seat: int, cards: int) -> int:
-    if not below(seat, SEATS) or below(DECK_LIMIT, cards):
-        return REFUSED
+def buffer_has_deck(cards: int) -> int:
+    if below(DECK_LIMIT, cards):
+        return 0
     for card in range(0, 2 * cards, 2):
         if not below(buffer[card], KINDS) or not below(buffer[card + 1] - LOOSE, ZONES - LOOSE):
-            return REFUSED
+            return 0
+    return 1
+
+
+@export
+def check_deck(picked: int, cards: int) -> int:
+    """Every way in which the buffer's deck breaks the rules. It takes the place of the game."""
+    if not buffer_has_deck(cards) or below(cards, picked):
+        return REFUSED
+    begin_call()
+    write_deck_faults(picked, cards)
+    return Run.buffer_top
+
+
+@export
+def set_deck(seat: int, cards: int) -> int:
+    if not below(seat, SEATS) or not buffer_has_deck(cards):
+        return REFUSED
     deck_sizes[seat] = cards
     copy_words(deck_words.address + seat * DECK_LIMIT * 2, buffer.address, 2 * cards)
     return 0

@@ -10,6 +10,7 @@ from cardwright.language import habits
 from cardwright.language.archetypes import check_parameters, check_unused
 from cardwright.language.blocks import FORMS
 from cardwright.language.cursor import Cursor, refuse_children
+from cardwright.language.deck_building import DeckDeclarer
 from cardwright.language.declarations import Declarer, new_event
 from cardwright.language.diagnostics import (
     Diagnostic,
@@ -31,7 +32,7 @@ from cardwright.language.vocabulary import Vocabulary
 
 _BLOCKS = ("archetype", "template", "effect", "ability", "event", "verb", "define", "moment")
 _SINGLE = ("game", "turn")
-_OVERRIDABLE = (*_BLOCKS, *_SINGLE, "option", "layers")
+_OVERRIDABLE = (*_BLOCKS, *_SINGLE, "option", "layers", "deck")
 #: Words that start a line inside a block, and never a declaration.
 _INNER = "name base full pools has named cost target require players decks if else".split()
 #: The limits on nesting keep recursion finite; this leaves room for the deepest that they allow.
@@ -59,13 +60,14 @@ def check(bundle: Bundle) -> Vocabulary:
     game, player = Archetype("Game", start, "game"), Archetype("Player", start, "Player")
     vocabulary = Vocabulary(Catalogue(bundle.name, game, player), report)
     declarer = Declarer(vocabulary)
+    decks = DeckDeclarer(declarer)
     _declare_built_ins(declarer)
 
     lines = [line for file in files for line in _top_level(file, report)]
     lacks_file = False
     for line in sorted(lines, key=lambda it: it.first == "override"):
         try:
-            _declare(declarer, line)
+            _declare(declarer, decks, line)
         except Problem as failure:
             if failure.diagnostic:
                 report.add(failure.diagnostic)
@@ -100,7 +102,7 @@ def _top_level(lines: list[Line], report: Report) -> list[Line]:
         for line, below in zip(lines, [*lines[1:], None], strict=False)
         if line.first in inner or (line.first == "tags" and below and below.first in inner)
     }
-    opening = {*_BLOCKS, "game", "override"} - {"define", "moment"}
+    opening = {*_BLOCKS, "game", "deck", "override"} - {"define", "moment"}
     return with_strays_adopted(
         lines, lambda line: line.first in opening, lambda line: id(line) in strays, report
     )
@@ -135,14 +137,13 @@ def _declare_built_ins(declarer: Declarer) -> None:
         catalogue.events[event.name] = event
 
 
-def _declare(declarer: Declarer, line: Line) -> None:
+def _declare(declarer: Declarer, decks: DeckDeclarer, line: Line) -> None:
     cursor = Cursor(line)
     declarer.overriding = cursor.accept("override")
     token = cursor.take()
     word = token.text
-    known = (
-        _OVERRIDABLE if declarer.overriding else (*_BLOCKS, *_SINGLE, *ONE_LINERS, "use", "rate")
-    )
+    words = (*_BLOCKS, *_SINGLE, *ONE_LINERS, "deck", "use", "rate")
+    known = _OVERRIDABLE if declarer.overriding else words
     if word not in known:
         what = "cannot be overridden" if declarer.overriding else "does not start a declaration"
         hint = "indent it, if it belongs to the line above"
@@ -153,6 +154,9 @@ def _declare(declarer: Declarer, line: Line) -> None:
         raise problem("syntax", f"`{word}` {what}", token.span, hint)
     if word in (*_BLOCKS, *_SINGLE):
         getattr(declarer, word)(cursor)
+        return
+    if word == "deck":
+        decks.declare(cursor)
         return
     if word == "use":
         # The files were gathered beforehand.
@@ -172,6 +176,8 @@ def _declare(declarer: Declarer, line: Line) -> None:
 
 def _would_declare(line: Line) -> list[str]:
     words = [token.text for token in line.tokens[1:] if token.kind is TokenKind.WORD]
+    if line.first == "deck" or (line.first == "override" and words[:1] == ["deck"]):
+        return []
     if line.first in ("verb", "define", "archetype", "ability", "effect", "option"):
         return [word for word in words if word not in ("it", "is")][:1]
     return words

@@ -283,6 +283,38 @@ class Heading:
 
 
 @dataclass(eq=False, slots=True)
+class DeckRequirement:
+    condition: Expression
+    span: Span
+    #: With `{0}`, `{1}` and so on where the values go.
+    message: str = ""
+    values: list[Expression] = field(default_factory=list)
+
+
+@dataclass(eq=False, slots=True)
+class DeckRule:
+    name: str
+    #: The deck's player, who has only the cards that its headings picked.
+    me: Variable
+    deck: Variable
+    #: The card and its number of copies, if the rule is about each different card.
+    each: tuple[Variable, Variable] | None = None
+    #: Which cards it is about, if not all.
+    only: Expression | None = None
+    requirements: list[DeckRequirement] = field(default_factory=list)
+
+
+@dataclass(eq=False, slots=True)
+class DeckFormat:
+    """What a deck code says of the game that it is for."""
+
+    name: str
+    number: int
+    #: The stat that a shared list is sorted by, and shows beside each card.
+    order: Field | None = None
+
+
+@dataclass(eq=False, slots=True)
 class Catalogue:
     name: str
     game: Archetype
@@ -291,6 +323,10 @@ class Catalogue:
     most_players: int = 0
     deck_pile: Pile | None = None
     headings: list[Heading] = field(default_factory=list)
+    deck_rules: list[DeckRule] = field(default_factory=list)
+    deck_format: DeckFormat | None = None
+    #: Each card's numbers in deck codes. All are read, and the first is written.
+    card_codes: dict[Archetype, list[int]] = field(default_factory=dict)
     capacities: dict[str, int] = field(
         default_factory=lambda: {"entities": 512, "effects": 512, "holders": 64}
     )

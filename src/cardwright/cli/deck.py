@@ -1,0 +1,115 @@
+import sys
+from collections import Counter
+from contextlib import suppress
+from enum import StrEnum
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from cardwright.cli.output import AsJson, counted, diagnostic_data, print_errors, print_json
+from cardwright.cli.simulate import settings_from
+
+if TYPE_CHECKING:
+    from cardwright.engine.deck_faults import DeckFault
+    from cardwright.engine.deck_writing import DeckForm
+    from cardwright.engine.decks import Deck
+    from cardwright.engine.rules import Rules
+
+
+class Form(StrEnum):
+    list = "list"
+    code = "code"
+    clipboard = "clipboard"
+
+
+_FORMS: "dict[Form, DeckForm]" = {Form.list: "list", Form.code: "code", Form.clipboard: "clipboard"}
+
+
+def deck(
+    game: Annotated[str, typer.Argument(metavar="GAME", help="A shipped pack's name, or a path.")],
+    decks: Annotated[
+        list[str],
+        typer.Argument(metavar="DECK...", help="A file, a deck of the pack's, or a deck code."),
+    ],
+    form: Annotated[
+        Form | None, typer.Option("--as", help="Print each deck in this form.", show_default=False)
+    ] = None,
+    assignments: Annotated[
+        list[str] | None,
+        typer.Option("--set", metavar="NAME=VALUE", help="A game option, or a card's number."),
+    ] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Say whether decks are legal, and print them as lists or codes.
+
+    \b
+    Examples:
+      cardwright deck classic my.txt
+      cardwright deck classic druid --as code
+    """
+    from cardwright.engine.errors import LimitError
+    from cardwright.engine.rules import load
+    from cardwright.engine.settings import tuning_for
+    from cardwright.language.diagnostics import InputError
+
+    settings = settings_from(assignments or [])
+    try:
+        rules = load(game)
+        tuning_for(rules._manifest, settings)
+    except InputError as error:
+        if as_json:
+            print_json({"errors": [diagnostic_data(it) for it in error.diagnostics]})
+        print_errors([error])
+        raise typer.Exit(1) from None
+
+    reports = []
+    for given in decks:
+        report: dict[str, Any] = {"deck": given, "legal": False, "reasons": [], "errors": []}
+        reports.append(report)
+        try:
+            read = rules.read_deck(given)
+            faults = rules.check_deck(read, settings=settings)
+            report |= _data(rules, read, faults)
+            if not as_json:
+                _show(read, faults, to_stderr=form is not None)
+            if form:
+                text = rules.write_deck(read, _FORMS[form])
+                if not as_json:
+                    print(text, end="\n\n" if len(decks) > 1 and form is not Form.code else "\n")
+        except (InputError, LimitError) as error:
+            report["errors"] = [diagnostic_data(it) for it in error.diagnostics]
+            print_errors([error])
+    if as_json:
+        print_json({"legal": all(it["legal"] for it in reports), "decks": reports})
+    if any(it["errors"] or not it["legal"] for it in reports):
+        raise typer.Exit(1)
+
+
+def _data(rules: "Rules", read: "Deck", faults: "tuple[DeckFault, ...]") -> dict[str, Any]:
+    from cardwright.language.diagnostics import InputError
+
+    data = {
+        "legal": not faults,
+        "reasons": [
+            {"rule": it.rule, "card": it.card, **diagnostic_data(it.diagnostic)} for it in faults
+        ],
+        "headings": dict(read.headings),
+        "cards": Counter(read.cards),
+        "titles": read.titles,
+    }
+    for form in _FORMS.values():
+        data[form] = None
+        # A game may have no codes, or none for some card.
+        with suppress(InputError):
+            data[form] = rules.write_deck(read, form)
+    return data
+
+
+def _show(read: "Deck", faults: "tuple[DeckFault, ...]", to_stderr: bool) -> None:
+    """Beside a printed deck the verdict goes to standard error, so that the deck can be piped."""
+    for title in read.titles:
+        print(f"{read.name}: took `{title}` for a title", file=sys.stderr)
+    print_errors(fault.diagnostic for fault in faults)
+    verdict = f"illegal, for {counted(len(faults), 'reason')}" if faults else "legal"
+    line = f"{read.label}: {counted(len(read.cards), 'card')}, {verdict}"
+    print(line, file=sys.stderr if to_stderr else sys.stdout)
