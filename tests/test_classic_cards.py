@@ -1,7 +1,7 @@
 """Classic's cards have the printed facts, and each thing that they do is held by a play."""
 
 import json
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import pytest
 from support import PACKS
@@ -41,8 +41,8 @@ def tables(workshop):
 def facts_of(card):
     tags = {tag.name for tag in card.tags}
     bases = {
-        field.name: base.value if isinstance(base, Setting) else base
-        for field, base in card.bases.items()
+        stat.name: base.value if isinstance(base, Setting) else base
+        for stat, base in card.bases.items()
     }
     sort = next(it for it in ("Minion", "Weapon", "Spell", "HeroPower", "Hero") if it in tags)
     facts = (tags & CLASSES, tags & TRIBES, bases.get("Cost"), bases.get("Attack"))
@@ -83,6 +83,7 @@ class Without:
     tables: dict
     card: object
     missing: object
+    spare_machines: list = field(default_factory=list)
 
     def __getattr__(self, name):
         return getattr(self.real, name)
@@ -109,7 +110,7 @@ class Without:
 def behaviours_of(card):
     own = [effect for effect in card.effects if not effect.innate]
     rules = [rule for effect in own for rule in effect.rules if not isinstance(rule, Grant)]
-    overload = [field for field in card.bases if field.name == "Overload"]
+    overload = [stat for stat in card.bases if stat.name == "Overload"]
     return [*rules, *overload, *(tag for tag in card.tags if tag.name in KEYWORDS)]
 
 

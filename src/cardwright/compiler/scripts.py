@@ -5,8 +5,9 @@ from dataclasses import dataclass
 from types import CodeType
 
 from cardwright.compiler.core.to_python import python_source
+from cardwright.compiler.core.unit import Unit
 from cardwright.compiler.lowering import expressions, groups
-from cardwright.compiler.lowering.game import kernel_unit
+from cardwright.compiler.lowering.game import kernel_sources
 from cardwright.compiler.lowering.plan import Plan
 from cardwright.compiler.lowering.statements import Body
 from cardwright.compiler.lowering.writer import Output, Writer
@@ -14,6 +15,8 @@ from cardwright.compiler.products import PythonProgram
 from cardwright.language.expression_nodes import Expression
 from cardwright.language.model import Catalogue
 from cardwright.language.statement_nodes import Statement
+
+_PREFIX = "this_step_"
 
 
 @dataclass(frozen=True)
@@ -28,10 +31,13 @@ class ScriptCompiler:
         self.plan = Plan(catalogue)
         self.plan.sites = list(program.manifest.sites)
         self.plan.labels = list(program.manifest.labels)
-        self.unit = kernel_unit(self.plan)
+        self.unit = Unit(self.plan.sizes())
+        # The kernel's functions are linked already; only its constants and columns are needed.
+        for name in ("codes", "layout"):
+            self.unit.add(kernel_sources()[name], f"kernel/{name}.py")
         self._linked = frozenset(program.functions)
         self._pausing = frozenset(program.pausing)
-        self._count = 0
+        self._known: dict[str, Script] = {}
 
     def statements(self, statements: list[Statement]) -> Script:
         """An entry point. What is paused beneath it neither causes its events nor holds them."""
@@ -58,10 +64,15 @@ class ScriptCompiler:
         return self._compiled(write)
 
     def _compiled(self, write: Callable[[Writer], None]) -> Script:
-        self._count += 1
-        output = Output(self.plan, f"step{self._count}_")
+        output = Output(self.plan, _PREFIX)
         main = output.helper("main")
         write(main)
-        self.unit.add(output.text(), "play")
-        program = self.unit.link([main.name], self._linked, self._pausing)
-        return Script(main.name, compile(python_source(program), "<play>", "exec"))
+        text = output.text()
+        # Every play of a file has the same set-up, and many have the same expectations.
+        if text not in self._known:
+            prefix = f"step{len(self._known)}_"
+            name = main.name.replace(_PREFIX, prefix)
+            self.unit.add(text.replace(_PREFIX, prefix), "play")
+            program = self.unit.link([name], self._linked, self._pausing)
+            self._known[text] = Script(name, compile(python_source(program), "<play>", "exec"))
+        return self._known[text]

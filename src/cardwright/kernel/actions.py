@@ -1,8 +1,8 @@
 """Abilities: offering them, saying why one is refused, and carrying one out."""
 
-from cardwright.kernel.codes import BAD_TARGET, LOOSE, NO_TARGET, NOT_GRANTED
+from cardwright.kernel.codes import BAD_TARGET, LOOSE, NO_TARGET, NOT_GRANTED, UNANSWERED
 from cardwright.kernel.core import Entity
-from cardwright.kernel.decisions import UNANSWERED, decide
+from cardwright.kernel.decisions import decide
 from cardwright.kernel.effects import in_force
 from cardwright.kernel.layout import (
     GAME,

@@ -70,6 +70,9 @@ GAME_ENTRY = 0
 IMPOSED_ENTRY = 1
 
 EVERY_SEAT = -1
+UNANSWERED = -1
+#: A position in a pile.
+AT_THE_END = 0x7FFFFFFF
 
 # In place of a kind's number, in what a host reads.
 NOBODY = -1

@@ -12,6 +12,7 @@ from cardwright.kernel.codes import (
     STEP_LIMIT,
     TOO_MANY_DECISIONS,
     TOO_MANY_OPTIONS,
+    UNANSWERED,
 )
 from cardwright.kernel.core import Entity, quotient
 from cardwright.kernel.frames import pause
@@ -34,8 +35,6 @@ from cardwright.kernel.limits import fail
 from cardwright.kernel.lists import bring_forward, keep_first, sort_by_keys
 from cardwright.kernel.sight import is_real, seat_bit, seat_of
 from cardwright.kernel.sweep import sweep_is_due
-
-UNANSWERED = -1
 
 
 def add_option(what: int, source: Entity, target: Entity, value: int) -> None:

@@ -1,6 +1,6 @@
 """Holding a deck list to the rules for building decks."""
 
-from cardwright.kernel.codes import NOBODY
+from cardwright.kernel.codes import AT_THE_END, NOBODY
 from cardwright.kernel.core import Entity
 from cardwright.kernel.entities import make
 from cardwright.kernel.layout import Game, buffer, deck_sizes, kind, kind_number, listed, seats
@@ -8,7 +8,6 @@ from cardwright.kernel.limits import spend
 from cardwright.kernel.linked import apply_deck_rules
 from cardwright.kernel.lists import push
 from cardwright.kernel.log import write
-from cardwright.kernel.piles import AT_THE_END
 from cardwright.kernel.states import kind_numbered, set_the_table
 
 

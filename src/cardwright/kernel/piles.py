@@ -1,7 +1,7 @@
 """Piles: doubly linked lists, whose first entity is the top."""
 
 from cardwright.kernel.chance import random_below
-from cardwright.kernel.codes import GONE, INSIDE_ITSELF, LOOSE, TOO_MANY_HOLDERS
+from cardwright.kernel.codes import AT_THE_END, GONE, INSIDE_ITSELF, LOOSE, TOO_MANY_HOLDERS
 from cardwright.kernel.core import Entity, clear_words
 from cardwright.kernel.effects import next_stamp, wake_printed
 from cardwright.kernel.layout import (
@@ -31,8 +31,6 @@ from cardwright.kernel.limits import fail, spend
 from cardwright.kernel.linked import HOLDER_LIMIT, SHARED_ZONES, ZONES, zone_watch
 from cardwright.kernel.lists import push
 from cardwright.kernel.sight import conceal, is_player, is_real, onlookers, show
-
-AT_THE_END = 0x7FFFFFFF
 
 
 def annex_of(owner: Entity) -> int:

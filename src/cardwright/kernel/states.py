@@ -3,15 +3,17 @@
 from cardwright.kernel.actions import perform_imposed
 from cardwright.kernel.chance import seed_streams
 from cardwright.kernel.codes import (
+    AT_THE_END,
     DECK_LIMIT,
     GAME_ENTRY,
     LOOSE,
     MODIFIERS_CHANGED,
     NESTING_LIMIT,
     STEP_LIMIT,
+    UNANSWERED,
 )
 from cardwright.kernel.core import Entity, clear_words, copy_words, driver
-from cardwright.kernel.decisions import UNANSWERED, end_game
+from cardwright.kernel.decisions import end_game
 from cardwright.kernel.entities import make
 from cardwright.kernel.frames import keep_number, take_number
 from cardwright.kernel.layout import (
@@ -43,7 +45,7 @@ from cardwright.kernel.layout import (
 )
 from cardwright.kernel.linked import ENTRIES, START_MOMENT, refresh_if_automatic, seat_kinds
 from cardwright.kernel.parts import resolve
-from cardwright.kernel.piles import AT_THE_END, annex_of
+from cardwright.kernel.piles import annex_of
 from cardwright.kernel.sweep import sweep, sweep_is_due
 
 

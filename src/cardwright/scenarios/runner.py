@@ -91,4 +91,6 @@ def run_play(workshop: Workshop, play: Play, traced: bool = False) -> Outcome:
         run_steps(director, play.steps, last=True)
     except StepFailed as failed:
         failure = failed
-    return Outcome(play, failure, trace_of(director) if traced else [])
+    outcome = Outcome(play, failure, trace_of(director) if traced else [])
+    director.stage.strike()
+    return outcome

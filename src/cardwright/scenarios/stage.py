@@ -12,6 +12,7 @@ from cardwright.engine.game import pack_state, unpack_state
 from cardwright.engine.log import LogReader
 from cardwright.engine.machine import Status, Trapped, Tuning, seed_words
 from cardwright.engine.options import Option, OptionReader, Ref
+from cardwright.engine.python_executor import PythonMachine
 from cardwright.kernel import codes
 from cardwright.language.expression_nodes import Expression
 from cardwright.language.model import Ability, Grant
@@ -28,15 +29,21 @@ class Stage:
         self.tuning: Tuning = ()
         self._names: dict[str, Any] = self.compiler.unit.names
         self._entries: list[Script] = []
-        self._new_machine()
+        self._set_up(workshop.spare_machines.pop() if workshop.spare_machines else None)
         self.call("begin_call")
         self.call("set_the_table", players, *seed_words(seed))
         seats = [self.word("seats", seat) for seat in range(players)]
         for index, entity in enumerate([seats[0] if seats else self._names["GAME"], *seats]):
             self.call("pin", index, True, entity)
 
-    def _new_machine(self) -> None:
-        self.machine = self.workshop.new_machine()
+    def strike(self) -> None:
+        """Hand the machine on to the next play, which is quicker than making one."""
+        del self.machine.namespace["ENTRIES"][codes.IMPOSED_ENTRY + 1 :]
+        self.workshop.spare_machines.append(self.machine)
+
+    def _set_up(self, spare: PythonMachine | None = None) -> None:
+        self.machine = spare or self.workshop.new_machine()
+        self.machine.resident = None
         self.machine.set_logging(True)
         self.machine.tune(self.tuning)
         for script in self._entries:
@@ -107,7 +114,7 @@ class Stage:
         fingerprint = self.manifest.fingerprint
         saved = pack_state(fingerprint, self.tuning, self.machine.save())
         self.tuning, state = unpack_state(fingerprint, saved)
-        self._new_machine()
+        self._set_up()
         self.machine.load(state, self.tuning)
 
     def reference(self, entity: int) -> Ref | None:

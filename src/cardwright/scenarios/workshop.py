@@ -17,6 +17,7 @@ class Workshop:
     def __init__(self, bundle: Bundle) -> None:
         self.bundle = bundle
         self.vocabulary = check(bundle)
+        self.spare_machines: list[PythonMachine] = []
 
     @cached_property
     def program(self) -> PythonProgram:
