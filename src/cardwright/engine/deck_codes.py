@@ -19,7 +19,7 @@ _NUMBER_BYTES = 5
 #: Room for the largest deck, with the largest numbers.
 _LONGEST = 8 * DECK_LIMIT
 #: What the first two bytes become. It tells a code from a name even when the rest is damaged.
-_START = "AAE"
+_START = ("AAE", "AAF", "AAG", "AAH")
 _CODE_LIKE = re.compile(r"(?=.*[0-9+/=])(?=.*[A-Z]{2})[A-Za-z0-9+/]{20,}=*")
 _COPY_AGAIN = "copy the whole code again, as one line"
 
