@@ -17,6 +17,7 @@ from cardwright.language.packs import shipped_packs
 DECKS = {
     "classic": ["mage", "warrior"],
     "examples/duel_mechanics": ["stone", "storm"],
+    "examples/expansion": ["beacon", "harbor"],
     "examples/sketches/discover.ledger": [
         ["Class: Mage", "8 Rummage", "8 Archivist", "4 Arcane Missiles"],
         ["Class: Warrior", "8 Rummage", "8 Archivist", "4 Whirlwind"],
