@@ -65,6 +65,7 @@ def simulate(
     seed: int = 0,
     players: int | None = None,
     settings: Mapping[str, SettingValue] | None = None,
+    any_deck: bool = False,
     jobs: int | None = None,
     on_progress: Callable[[int], object] | None = None,
 ) -> Results:
@@ -81,7 +82,7 @@ def simulate(
     ):
         if not lowest <= value <= highest:
             raise ValueError(f"`{name}` goes from {lowest} to {highest:,}, and cannot be {value}")
-    play = partial(_play, rules, rules._table(decks, players, settings), seed)
+    play = partial(_play, rules, rules._table(decks, players, settings, any_deck), seed)
     total = play(0, 1)
     started = time.perf_counter()
     while total.games < min(games, _TRIAL_GAMES):

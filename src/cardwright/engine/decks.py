@@ -120,7 +120,8 @@ class DeckReader:
                 if not entry:
                     continue
                 rivals = forms if number > top_heading else set()
-                if (forms or has_code) and not started and self.is_title(text, entry[1], rivals):
+                at_top = not started and not 0 < top_heading < number
+                if (forms or has_code) and at_top and self.is_title(text, entry[1], rivals):
                     titles.append(text.strip(_PADDING))
                     continue
                 started = True
