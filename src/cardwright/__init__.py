@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from cardwright.bots import RandomBot
     from cardwright.engine.batches import Failure, Results, simulate
+    from cardwright.engine.cards import Card
     from cardwright.engine.deck_faults import DeckFault
     from cardwright.engine.decks import Deck
     from cardwright.engine.errors import IllegalOption, LimitError
@@ -22,6 +23,7 @@ if TYPE_CHECKING:
     from cardwright.scenarios.sandbox import Sandbox
 
 __all__ = [
+    "Card",
     "CardwrightError",
     "Deck",
     "DeckFault",
@@ -50,6 +52,7 @@ __all__ = [
 _HOMES = {
     "bots": ("RandomBot",),
     "engine.batches": ("Failure", "Results", "simulate"),
+    "engine.cards": ("Card",),
     "engine.deck_faults": ("DeckFault",),
     "engine.decks": ("Deck",),
     "engine.errors": ("IllegalOption", "LimitError"),

@@ -6,6 +6,7 @@ from typing import Annotated
 
 import typer
 
+from cardwright.cli.cards import cards
 from cardwright.cli.check import check
 from cardwright.cli.deck import deck
 from cardwright.cli.simulate import simulate
@@ -23,6 +24,7 @@ app.command()(test)
 app.command("play", short_help="Another name for `test`.")(test)
 app.command()(simulate)
 app.command()(deck)
+app.command()(cards)
 
 
 def _show_version(asked: bool) -> None:

@@ -26,6 +26,7 @@ from cardwright.compiler.manifest import (
 from cardwright.compiler.products import PythonProgram, WasmProgram, toolchain_digest
 from cardwright.kernel.codes import INTERFACE_VERSION
 from cardwright.language.model import Archetype, Catalogue, Part, Setting
+from cardwright.language.wording.cards import Printer
 
 
 def build_wasm(catalogue: Catalogue) -> WasmProgram:
@@ -62,22 +63,29 @@ def _lowered(catalogue: Catalogue) -> tuple[Unit, Manifest]:
     return unit, _manifest(plan, hashlib.sha256(content.encode()).hexdigest()[:32])
 
 
-def _card_entry(catalogue: Catalogue, card: Archetype) -> CardEntry:
+def _card_entry(printer: Printer, card: Archetype) -> CardEntry:
+    catalogue = printer.catalogue
+    declared = catalogue.archetypes.get(card.name) is card
     order = catalogue.deck_format.order if catalogue.deck_format else None
     rank = card.bases.get(order, 0) if order else 0
     return CardEntry(
         card.name,
         card.title,
         [tag.name for tag in card.tags],
-        declared=catalogue.archetypes.get(card.name) is card,
+        declared=declared,
         codes=tuple(catalogue.card_codes.get(card, ())),
         rank=rank.value if isinstance(rank, Setting) else rank,
+        numbers=printer.numbers(card),
+        text=printer.text(card) if declared else "",
+        flavour=card.flavour,
+        art=card.art,
+        listed=printer.is_listed(card),
     )
 
 
 def _manifest(plan: Plan, fingerprint: str) -> Manifest:
     catalogue = plan.catalogue
-    deck_format = catalogue.deck_format
+    deck_format, printer = catalogue.deck_format, Printer(catalogue)
     game_rules = [rule for effect in catalogue.game.effects for rule in effect.rules]
     starts = any(isinstance(it, Part) and it.moment.name == "start" for it in game_rules)
     return Manifest(
@@ -100,7 +108,7 @@ def _manifest(plan: Plan, fingerprint: str) -> Manifest:
         ],
         deck_format=DeckFormatEntry(deck_format.name, deck_format.number) if deck_format else None,
         capacities=catalogue.capacities,
-        cards=[_card_entry(catalogue, it) for it in plan.kinds],
+        cards=[_card_entry(printer, it) for it in plan.kinds],
         tags=list(catalogue.tags),
         fields=[FieldEntry(it.name, it.role, it.per) for it in plan.fields],
         piles=list(catalogue.piles),

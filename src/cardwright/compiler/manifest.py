@@ -26,6 +26,13 @@ class CardEntry(Struct, frozen=True, omit_defaults=True):
     codes: tuple[int, ...] = ()
     #: Its printed value of the stat that the deck format sorts by.
     rank: int = 0
+    #: Its printed numbers and its text, as `language.wording.marks` has them.
+    numbers: dict[str, str] = {}
+    text: str = ""
+    flavour: str = ""
+    art: str = ""
+    #: False for what a player would not call a card.
+    listed: bool = True
 
 
 class FieldEntry(Struct, frozen=True):

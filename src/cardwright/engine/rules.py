@@ -9,6 +9,7 @@ from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import Any
 
+from cardwright.engine.cards import Card, printed_cards
 from cardwright.engine.deck_faults import DeckFault, faults_in, verdict
 from cardwright.engine.deck_writing import DeckForm, written
 from cardwright.engine.decks import Deck, DeckReader, source_of
@@ -69,10 +70,14 @@ class Rules:
         """The numbers of players that the game is for."""
         return range(self._manifest.players[0], self._manifest.players[1] + 1)
 
-    @property
-    def cards(self) -> Mapping[str, str]:
-        """Each archetype's identifier, with its printed name."""
-        return {card.name: card.title for card in self._manifest.cards if card.declared}
+    @cached_property
+    def cards(self) -> Mapping[str, Card]:
+        """Each archetype as it is printed, by its identifier."""
+        return self.cards_with({})
+
+    def cards_with(self, settings: Mapping[str, SettingValue]) -> Mapping[str, Card]:
+        """The same, with the numbers and text that these settings give them."""
+        return printed_cards(self._manifest, tuning_for(self._manifest, settings))
 
     @property
     def settings(self) -> Mapping[str, int | str]:

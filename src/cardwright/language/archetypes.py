@@ -11,10 +11,12 @@ from cardwright.language.rules import RULE_WORDS, is_statement, not_a_rule, read
 from cardwright.language.scope import Binding, Scope
 from cardwright.language.vocabulary import Template, Vocabulary
 
-_WORDS = ("name", "tags", "base", "full", "pools", "has", "let", *RULE_WORDS)
+_TEXTS = ("text", "flavour", "art")
+_WORDS = ("name", *_TEXTS, "tags", "base", "full", "pools", "has", "let", *RULE_WORDS)
 _GAME_WORDS = ("players", "decks", "heading", "capacity")
 #: Lines that would overwrite one another, with how many of their words say what they set.
 _ONCE = {"name": 1, "players": 1, "decks": 1, "base": 2, "heading": 2, "capacity": 2}
+_ONCE |= dict.fromkeys(_TEXTS, 1)
 
 
 def read_parameters(cursor: Cursor) -> dict[str, Token | None]:
@@ -125,6 +127,7 @@ class ArchetypeReader:
         if len(self.ancestors) > limits.CHAIN_DEPTH:
             message = f"templates extend one another more than {limits.CHAIN_DEPTH} deep"
             raise problem("limit", message, name.span, "join some of them")
+        self.archetype.templates.append(name.text)
         given = self.arguments(cursor, parent, name)
         self.read(parent, {key: self.bound(reader, key, token) for key, token in given.items()})
 
@@ -174,6 +177,13 @@ class ArchetypeReader:
             span = cursor.token.span
             if not cursor.string("the card's name").strip():
                 raise problem("syntax", "this name is empty", span, "fill it in, or leave it out")
+        elif token.text == "text":
+            self.vocabulary.own_texts[archetype] = cursor.token
+            cursor.string("the card's text")
+        elif token.text == "flavour":
+            archetype.flavour = cursor.string("the flavour text")
+        elif token.text == "art":
+            archetype.art = cursor.string("the picture's path")
         elif token.text == "let":
             name = cursor.word("a name")
             cursor.expect("=")

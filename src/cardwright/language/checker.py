@@ -29,10 +29,11 @@ from cardwright.language.packs import Bundle
 from cardwright.language.rules import GIVEN_LAYER, RULE_WORDS, STANDING_LAYER
 from cardwright.language.state_declarations import ONE_LINERS
 from cardwright.language.vocabulary import Vocabulary
+from cardwright.language.wording import declarations as wordings
 
 _BLOCKS = ("archetype", "template", "effect", "ability", "event", "verb", "define", "moment")
 _SINGLE = ("game", "turn")
-_OVERRIDABLE = (*_BLOCKS, *_SINGLE, "option", "layers", "deck")
+_OVERRIDABLE = (*_BLOCKS, *_SINGLE, "option", "layers", "deck", "wording")
 #: Words that start a line inside a block, and never a declaration.
 _INNER = "name base full pools has named cost target require players decks if else".split()
 #: The limits on nesting keep recursion finite; this leaves room for the deepest that they allow.
@@ -86,11 +87,12 @@ def check(bundle: Bundle) -> Vocabulary:
     for template in vocabulary.templates.values():
         if not template.used:
             check_unused(vocabulary, template)
+    _name_settings(vocabulary)
+    wordings.check_texts(vocabulary, declarer.texts.values())
     if not report.diagnostics:
         # A misspelt or unreadable line might have been the use that these checks miss.
         _check_for_waste(vocabulary)
     report.raise_if_any()
-    _name_settings(vocabulary)
     return vocabulary
 
 
@@ -142,7 +144,7 @@ def _declare(declarer: Declarer, decks: DeckDeclarer, line: Line) -> None:
     declarer.overriding = cursor.accept("override")
     token = cursor.take()
     word = token.text
-    words = (*_BLOCKS, *_SINGLE, *ONE_LINERS, "deck", "use", "rate")
+    words = (*_BLOCKS, *_SINGLE, *ONE_LINERS, "deck", "wording", "use", "rate")
     known = _OVERRIDABLE if declarer.overriding else words
     if word not in known:
         what = "cannot be overridden" if declarer.overriding else "does not start a declaration"
@@ -154,6 +156,9 @@ def _declare(declarer: Declarer, decks: DeckDeclarer, line: Line) -> None:
         raise problem("syntax", f"`{word}` {what}", token.span, hint)
     if word in (*_BLOCKS, *_SINGLE):
         getattr(declarer, word)(cursor)
+        return
+    if word == "wording":
+        wordings.declare(declarer, cursor)
         return
     if word == "deck":
         decks.declare(cursor)
@@ -176,7 +181,7 @@ def _declare(declarer: Declarer, decks: DeckDeclarer, line: Line) -> None:
 
 def _would_declare(line: Line) -> list[str]:
     words = [token.text for token in line.tokens[1:] if token.kind is TokenKind.WORD]
-    if line.first == "deck" or (line.first == "override" and words[:1] == ["deck"]):
+    if (words[0] if line.first == "override" and words else line.first) in ("deck", "wording"):
         return []
     if line.first in ("verb", "define", "archetype", "ability", "effect", "option"):
         return [word for word in words if word not in ("it", "is")][:1]

@@ -51,6 +51,8 @@ class Declarer:
         #: By what they belong to, so that an override replaces the body that it overrides.
         self.bodies: dict[tuple[str, str], Work] = {}
         self.last: dict[tuple[str, str], Work] = {}
+        #: These wait until every number has its name.
+        self.texts: dict[tuple[str, str], Work] = {}
         self.claimed: dict[tuple[str, str], Token] = {}
         self.overriding = False
 

@@ -13,6 +13,7 @@ from cardwright.language.diagnostics import Span
 if TYPE_CHECKING:
     from cardwright.language.expression_nodes import Expression, Variable
     from cardwright.language.statement_nodes import Statement
+    from cardwright.language.wording.templates import Wording
 
 #: Zone 0 is for removed entities, and zone 1 for those in no pile.
 LOOSE_ZONE = 1
@@ -271,6 +272,12 @@ class Archetype:
     pools: list[Field] = field(default_factory=list)
     full: list[Field] = field(default_factory=list)
     effects: list[Effect] = field(default_factory=list)
+    #: Those that it is made from, nearest first.
+    templates: list[str] = field(default_factory=list)
+    #: Its own wording, which takes the place of the generated text.
+    text: str | None = None
+    flavour: str = ""
+    art: str = ""
 
 
 @dataclass(eq=False, slots=True)
@@ -344,6 +351,8 @@ class Catalogue:
     settings: list[Setting] = field(default_factory=list)
     reasons: list[str] = field(default_factory=lambda: list(BUILT_IN_REASONS))
     layers: list[str] = field(default_factory=list)
+    #: By their sort and name.
+    wordings: dict[tuple[str, str], Wording] = field(default_factory=dict)
     allegiance: Field | None = None
     damage_pool: Field | None = None
     turn_event: Event | None = None

@@ -72,6 +72,8 @@ class Vocabulary:
     #: Only the game's `on start` runs by itself. These are the cards'.
     card_starts: list[Line] = field(default_factory=list)
     resolves_start: bool = False
+    #: Checked last, when the numbers that they may name have their names.
+    own_texts: dict[Archetype, Token] = field(default_factory=dict)
     #: Templates in a cycle or a chain that has been refused, which is one error.
     tangled: set[Template] = field(default_factory=set)
 

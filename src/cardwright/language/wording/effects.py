@@ -1,0 +1,336 @@
+"""Words rules (triggers, modifiers, parts and abilities), printed or given."""
+
+from __future__ import annotations
+
+import re
+
+from cardwright.language import expression_nodes as nodes
+from cardwright.language import statement_nodes as statements
+from cardwright.language.expression_nodes import Expression, Variable
+from cardwright.language.model import (
+    Ability,
+    Change,
+    Effect,
+    Grant,
+    Modifier,
+    Part,
+    Rule,
+    Trigger,
+    Type,
+    spaced,
+)
+from cardwright.language.wording import bodies, changes, groups, marks, steps, values
+from cardwright.language.wording.declarations import numbers_of
+from cardwright.language.wording.english import introduced, joined, listed, paragraph
+from cardwright.language.wording.nouns import Noun, Speaker
+from cardwright.language.wording.templates import Amount, Filler, Words
+
+#: An effect that is given within this many others goes by its name.
+_DEEPEST = 2
+_CONJUNCTION = re.compile(r"^(whenever|when|after|before|as soon as|at) ")
+
+
+def named_effect(speaker: Speaker, effect: Effect, host: Noun) -> str | None:
+    """The pack's own words for an effect, if it has any."""
+    wording = speaker.lexicon.get("effect", effect.name)
+    if not wording:
+        return "" if effect.innate else None
+    fillers: dict[str, Filler] = {"self": speaker.me, "it": host}
+    if wording.placeholders - fillers.keys():
+        numbers = numbers_of(speaker.lexicon.catalogue, effect.name)
+        fillers |= {name: Amount(f"#{index}") for name, index in numbers.items()}
+    return wording.fill(fillers)
+
+
+def rule_text(speaker: Speaker, rule: Rule, host: Noun) -> str:
+    if isinstance(rule, Grant):
+        return _ability(speaker, rule.ability, host)
+    speaker.meanings[rule.me] = host
+    speaker.meanings[rule.giver] = speaker.me
+    if isinstance(rule, Modifier):
+        return _modifier(speaker, rule, host)
+    speaker.changing |= bodies.changed_names(rule.body)
+    return _trigger(speaker, rule) if isinstance(rule, Trigger) else _part(speaker, rule)
+
+
+def _modifier(speaker: Speaker, rule: Modifier, host: Noun) -> str:
+    group = speaker.meanings[rule.member] = groups.noun(speaker, rule.group)
+    text = changes.changed(speaker, "modify", group, rule.changes)
+    test = values.condition(speaker, rule.condition) if text and rule.condition else ""
+    if test.endswith(":"):
+        return introduced(test, text.removeprefix("has "))
+    own_price = group is host and rule.live_stat
+    where = "" if own_price or not text else _whereabouts(speaker, rule.zones)
+    return joined(text, test and f"while {test}", where)
+
+
+def _whereabouts(speaker: Speaker, zones: frozenset[int]) -> str:
+    """Where a rule's card must lie, unless that is just where rules are usually in force."""
+    catalogue = speaker.lexicon.catalogue
+    if zones >= set(catalogue.active_zones()):
+        return ""
+    piles = [pile for pile in catalogue.piles.values() if pile.zone in zones]
+    if any(speaker.lexicon.is_silent("pile", pile.name) for pile in piles):
+        return ""
+    names = [speaker.lexicon.name("pile", pile.name) for pile in piles]
+    return f"while this is in your {listed(names, 'or')}"
+
+
+def _aimed(speaker: Speaker, rule: Part | Ability) -> list[bodies.Clause]:
+    """A body, with its target described where it is first mentioned."""
+    target, opening = None, ""
+    silent = speaker.lexicon.is_silent("require", "")
+    tests = [it.condition for it in rule.requirements]
+    if isinstance(aim := rule.aim, Expression):
+        # `where` with a condition that ignores the member says whether there is a target at all.
+        if isinstance(aim, nodes.Filtered) and aim.member not in aim.condition.descendants():
+            opening, aim = values.condition(speaker, aim.condition), aim.group
+        target = speaker.meanings[rule.target] = groups.one_of(groups.noun(speaker, aim))
+        tests = [rest for it in tests for rest in groups.narrow(speaker, target, rule.target, it)]
+        target.extra.add("target")
+        uses = sum(it is rule.target for step in rule.body for it in step.descendants())
+        plain = not (target.adjectives or target.qualifiers or target.side or target.place)
+        branching = any(isinstance(step, statements.If) for step in rule.body)
+        if plain and len(target.tags) == 1 and (uses == 1 or (branching and len(rule.body) == 1)):
+            target.extra.add("unrestricted")
+    elif rule.aim:
+        speaker.meanings[rule.target] = Noun(speaker, "its target")
+    clauses = []
+    if target and rule.body and _is_tangled(rule.body[0], rule.target):
+        clauses.append(bodies.Clause(f"choose {target.say()}", apart=True))
+    clauses += bodies.block(speaker, rule.body)
+    if target and not target.known and "unrestricted" not in target.extra:
+        clauses.insert(0, bodies.Clause(f"choose {target.say()}", apart=True))
+    if opening and clauses and not bodies.prose(clauses).startswith(opening):
+        labelled = opening.endswith(":")
+        text = introduced(opening if labelled else f"if {opening}", bodies.prose(clauses))
+        clauses = [bodies.Clause(text, apart=True, labelled=labelled)]
+    return clauses if silent else clauses + _requirements(speaker, tests)
+
+
+def _is_tangled(step: statements.Statement, target: Variable) -> bool:
+    """Whether a verb takes both the target and something that is described by way of it."""
+    if not isinstance(step, statements.Perform) or target not in step.arguments:
+        return False
+    others = (it for it in step.arguments if it is not target and it.type is not Type.NUMBER)
+    return any(target in it.descendants() for it in others)
+
+
+def _requirements(speaker: Speaker, tests: list[Expression]) -> list[bodies.Clause]:
+    said = list(filter(None, (values.operand(speaker, test) for test in tests)))
+    return [bodies.Clause(f"only if {listed(said)}", apart=True)] if said else []
+
+
+def _effect_filler(clauses: list[bodies.Clause]) -> Words:
+    traits = {"labelled"} if clauses[0].labelled else set()
+    return Words(bodies.prose(clauses), traits, {"sentences": bodies.prose(clauses, separate=True)})
+
+
+def _part(speaker: Speaker, part: Part) -> str:
+    name = part.moment.name
+    if speaker.lexicon.is_silent("on", name) or not (clauses := _aimed(speaker, part)):
+        return ""
+    effect = _effect_filler(clauses)
+    if wording := speaker.lexicon.get("on", name):
+        return wording.fill({"self": speaker.me, "effect": effect})
+    text = effect.say("sentences")
+    return text if name == "play" else introduced(f"{spaced(name)}:", text)
+
+
+def _ability(speaker: Speaker, ability: Ability, host: Noun) -> str:
+    lexicon = speaker.lexicon
+    wording = lexicon.get("ability", ability.name)
+    if lexicon.is_silent("ability", ability.name) or (ability.innate and not wording):
+        return ""
+    if ability in speaker.explaining or len(speaker.explaining) >= _DEEPEST:
+        return ability.word
+    speaker.explaining.add(ability)
+    speaker.meanings |= {ability.me: host, ability.actor: speaker.you}
+    speaker.changing |= bodies.changed_names(ability.body)
+    costs = [
+        f"{steps.said(speaker, amount)} {values.field_name(speaker, pool.name)}"
+        for pool, amount in ability.costs
+    ]
+    speaker.last = None
+    clauses = _aimed(speaker, ability)
+    speaker.explaining.remove(ability)
+    if wording:
+        effect = _effect_filler(clauses) if clauses else Words("")
+        return wording.fill({"self": speaker.me, "effect": effect})
+    label = joined(marks.plain(ability.word), f"(pay {listed(costs)})" if costs else "")
+    return introduced(f"{label}:", bodies.prose(clauses)) or label
+
+
+def occasion(speaker: Speaker, trigger: Trigger) -> str:
+    """When a trigger runs, as in `whenever you draw a card`."""
+    assert trigger.event
+    name, phase = trigger.event.name, "before" if trigger.before else "after"
+    speaker.event, speaker.payload = name, trigger.payload
+    tests = _conjuncts(trigger.condition)
+    named: list[Variable] = []
+    for variable in trigger.payload:
+        if variable.type.is_reference:
+            before = len(tests)
+            tests = _describe(speaker, variable, tests)
+            named += [variable] if len(tests) < before else []
+    fillers = steps.event_fillers(speaker, [*trigger.payload])
+    subject = fillers["it"]
+    if wording := speaker.lexicon.get(phase, name):
+        case = wording.case_for(fillers)
+        text = wording.fill(fillers)
+        if not text:
+            return ""
+        # What the pack's words leave out of the trigger must still be said.
+        hidden = [it for it in named if not case.covers(_placeholder(it))]
+    else:
+        hidden = [it for it in named if it.slot]
+        if trigger.event is speaker.lexicon.catalogue.turn_event:
+            turn = subject.say("possessive") if trigger.payload[0] in named else "each"
+            text = f"{'before' if trigger.before else 'at'} the start of {turn} turn"
+        elif name == "Damaged":
+            takes = "would take" if trigger.before else subject.say("takes|take")
+            text = f"whenever {subject.say('subject')} {takes} damage"
+        else:
+            about = f"for {subject.say()}" if trigger.payload[0] in named else ""
+            text = joined(phase, spaced(name), about)
+    last = speaker.last
+    for variable in hidden:
+        word = {0: "for", 1: "from"}.get(variable.slot or 0, f"with the {variable.name} being")
+        text += f" {word} {groups.noun(speaker, variable).say()}"
+    speaker.last = last or speaker.last
+    rest = listed(list(filter(None, (values.operand(speaker, it) for it in tests))))
+    text = joined(text, _whereabouts(speaker, trigger.zones))
+    return f"{text}, if {rest}" if rest else text
+
+
+def _placeholder(variable: Variable) -> str:
+    return "it" if variable.slot == 0 else variable.name
+
+
+def _conjuncts(test: Expression | None) -> list[Expression]:
+    if isinstance(test, nodes.Connective) and test.operator == "and":
+        return [part for operand in test.operands for part in _conjuncts(operand)]
+    return [test] if test else []
+
+
+def _describe(speaker: Speaker, variable: Variable, tests: list[Expression]) -> list[Expression]:
+    """Gives one of an event's values a meaning. Returns the tests that this did not use up."""
+    for test in tests:
+        if isinstance(test, nodes.Operation) and test.operator == "==" and test.left is variable:
+            speaker.meanings[variable] = groups.noun(speaker, test.right)
+            return [it for it in tests if it is not test]
+    noun, untouched = Noun(speaker, quantity="one"), len(tests)
+    for test in tests:
+        if isinstance(test, nodes.Within) and test.subject is variable:
+            noun = groups.one_of(groups.noun(speaker, test.group))
+            tests = [it for it in tests if it is not test]
+            break
+    speaker.meanings[variable] = noun
+    rest = [part for test in tests for part in groups.narrow(speaker, noun, variable, test)]
+    if len(rest) == untouched:
+        noun.extra.add("anything")
+    if not noun.tags and not noun.name and variable.slot:
+        noun.name = spaced(variable.name)
+        noun.quantity = "the" if variable.slot == 1 and "anything" in noun.extra else "one"
+    return rest
+
+
+def _trigger(speaker: Speaker, trigger: Trigger) -> str:
+    outer = speaker.event, speaker.payload
+    when = occasion(speaker, trigger)
+    body = trigger.body
+    if when and any(isinstance(it, statements.Expire) for it in body):
+        once = _CONJUNCTION.sub(lambda it: "at " if it[1] == "at" else "the next time ", when)
+        once = re.sub(r"(your|'s) turn", r"\1 next turn", once)
+        if once != when or when.startswith("at the end"):
+            when, body = once, [it for it in body if not isinstance(it, statements.Expire)]
+    text = bodies.prose(bodies.block(speaker, body))
+    speaker.event, speaker.payload = outer
+    return when and introduced(when, text)
+
+
+def _until(speaker: Speaker, trigger: Trigger) -> str:
+    if not trigger.event:
+        return "this turn"
+    outer = speaker.event, speaker.payload, speaker.last
+    text = f"until {_CONJUNCTION.sub('', occasion(speaker, trigger))}"
+    speaker.event, speaker.payload, speaker.last = outer
+    return text.replace("the start of your turn", "your next turn")
+
+
+def _only_ends(rule: Rule) -> bool:
+    ending = statements.Expire | statements.Refresh
+    return isinstance(rule, Trigger) and all(isinstance(it, ending) for it in rule.body)
+
+
+def given(speaker: Speaker, statement: statements.Give) -> list[bodies.Clause]:
+    effect, host = statement.effect, groups.noun(speaker, statement.host)
+    # A variable that is captured as itself keeps the meaning that it has outside.
+    for capture, value in zip(effect.captures, statement.captured, strict=False):
+        if capture is not value:
+            speaker.meanings[capture] = value
+    endings = [*(statement.ending.rules if statement.ending else ())]
+    texts: list[str] = []
+    apart = False
+    if (own := named_effect(speaker, effect, host)) is not None:
+        texts = [own]
+    elif made := _plain_changes(effect):
+        texts = [changes.changed(speaker, "give", host, made)]
+        speaker.stale |= {
+            name
+            for name, value in speaker.meanings.items()
+            if isinstance(value, nodes.FieldValue) and value.field in [it.target for it in made]
+        }
+    elif effect in speaker.explaining or (effect.name and len(speaker.explaining) >= _DEEPEST):
+        texts = [f"give {host.say()} {spaced(effect.name)}"]
+    else:
+        speaker.explaining.add(effect)
+        rules = [it for it in effect.rules if not _only_ends(it)]
+        endings += [it for it in effect.rules if _only_ends(it)]
+        texts, apart = _given_rules(speaker, rules, host)
+        speaker.explaining.remove(effect)
+    durations = []
+    for rule in endings:
+        if isinstance(rule, Trigger):
+            speaker.meanings |= {rule.me: host, rule.giver: speaker.me}
+            durations.append(_until(speaker, rule))
+    texts = list(filter(None, texts))
+    lasting = listed(durations, "or").replace("this turn or until", "this turn, until")
+    if texts and apart:
+        rules_from = texts[0].startswith("choose ")
+        texts[rules_from:] = [_lasting(lasting, it) for it in texts[rules_from:]]
+    elif texts:
+        texts[-1] = joined(texts[-1], lasting)
+    return [bodies.Clause(text, apart) for text in texts]
+
+
+def _lasting(duration: str, text: str) -> str:
+    if duration == "this turn" and text.startswith("at the end of each turn"):
+        return text.replace("each", "this", 1)
+    return introduced(duration, text)
+
+
+def _plain_changes(effect: Effect) -> list[Change]:
+    made: list[Change] = []
+    for rule in effect.rules:
+        if not isinstance(rule, Modifier) or rule.condition or effect.name:
+            return []
+        if not (isinstance(rule.group, nodes.Only) and rule.group.member is rule.me):
+            return []
+        made += rule.changes
+    return made
+
+
+def _given_rules(speaker: Speaker, rules: list[Rule], host: Noun) -> tuple[list[str], bool]:
+    """The texts, and whether they are sentences of their own."""
+    if (host.is_plural and host is not speaker.you) or any(
+        isinstance(it, Part | Grant) for it in rules
+    ):
+        opening = "gain" if host is speaker.me else f"give {host.say()}"
+        inner = Speaker(speaker.lexicon, host.tags)
+        inner.meanings, inner.explaining = dict(speaker.meanings), speaker.explaining
+        quoted = paragraph([rule_text(inner, rule, inner.me) for rule in rules])
+        return [f'{opening} "{quoted}"'] if quoted else [], False
+    texts = [f"choose {host.say()}"] if "target" in host.extra and not host.known else []
+    texts += [rule_text(speaker, rule, host) for rule in rules]
+    return texts, len(texts) > 1 or any(isinstance(it, Trigger) for it in rules)

@@ -1,0 +1,349 @@
+"""Words numbers and conditions."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import replace
+
+from cardwright.language import expression_nodes as nodes
+from cardwright.language.expression_nodes import Expression, Variable
+from cardwright.language.model import Ability, Type, spaced
+from cardwright.language.wording import groups, marks
+from cardwright.language.wording.english import joined, listed
+from cardwright.language.wording.nouns import Noun, Speaker
+from cardwright.language.wording.templates import Amount, Filler, Words
+
+_ARITHMETIC = {
+    "+": "{} plus {}",
+    "-": "{} minus {}",
+    "*": "{} times {}",
+    "/": "{} divided by {}",
+    "mod": "the remainder of {} divided by {}",
+    "smaller": "the smaller of {} and {}",
+    "larger": "the larger of {} and {}",
+}
+BOUNDS = {"<=": "{} or less", ">=": "{} or more", "<": "less than {}", ">": "more than {}"}
+BOUNDS |= {"==": "exactly {}", "!=": "other than {}"}
+_LONG_BOUNDS = {"<=": "at most", ">=": "at least", "<": "less than", ">": "more than"}
+_LONG_BOUNDS |= {"==": "equal to", "!=": "different from"}
+_CONTROL = "you control"
+_OPPOSITES = {"<=": ">", ">": "<=", ">=": "<", "<": ">=", "==": "!=", "!=": "=="}
+
+
+def filler(speaker: Speaker, value: Expression) -> Filler:
+    if value.type is Type.NUMBER:
+        return amount(speaker, value)
+    if value.type is Type.TRUTH:
+        return Words(condition(speaker, value))
+    return groups.noun(speaker, value)
+
+
+def resolved(speaker: Speaker, value: Expression) -> Expression:
+    """What a name, or the way of an `if` that is being worded, comes to."""
+    if isinstance(value, Variable) and isinstance(it := speaker.meanings.get(value), Expression):
+        return resolved(speaker, it)
+    if isinstance(value, nodes.Conditional) and value in speaker.ways:
+        return resolved(speaker, value.chosen if speaker.ways[value] else value.otherwise)
+    return value
+
+
+def is_zero(value: Expression) -> bool:
+    return isinstance(value, nodes.Literal) and value.value == 0
+
+
+def is_about_it(use: nodes.Use) -> bool:
+    return [it.name for it in use.definition.parameters] == ["it"]
+
+
+class Computed(Amount):
+    """It is worded when it is used, so that what it mentions is mentioned in order."""
+
+    def __init__(self, speaker: Speaker, value: Expression) -> None:
+        super().__init__(
+            traits={"computed", "reported"} if value in speaker.payload else {"computed"}
+        )
+        self.speaker, self.value = speaker, value
+
+    def say(self, form: str = "", implied: frozenset[str] = frozenset()) -> str:
+        self.text = self.text or _computed(self.speaker, self.value)
+        return super().say(form, implied)
+
+
+def amount(speaker: Speaker, value: Expression) -> Amount:
+    lexicon = speaker.lexicon
+    if value in speaker.stale and isinstance(old := resolved(speaker, value), nodes.FieldValue):
+        return Amount(text=field_of(speaker, old, "former"), traits={"computed"})
+    match value := resolved(speaker, value):
+        case nodes.Literal():
+            return Amount(str(value.value))
+        case nodes.SettingValue():
+            return Amount(lexicon.reference(value.setting))
+        case nodes.RandomNumber():
+            ends = (amount(speaker, it).whole() for it in (value.lowest, value.highest))
+            return Amount(text="-".join(ends))
+        case nodes.Summary():
+            group = groups.noun(speaker, value.group)
+            each = group.say("bare")
+            many = group.phrase().removeprefix("all ")
+            return Amount("1", f"the number of {many}", each)
+        case nodes.FieldValue() if wording := lexicon.get("each", value.field.name):
+            each = wording.fill({"it": groups.noun(speaker, value.subject)})
+            return Amount("1", field_of(speaker, value), each)
+        case nodes.Operation(operator="-") if is_zero(value.left):
+            inner = _per_point(amount(speaker, value.right))
+            return replace(inner, reference=f"~{inner.reference}")
+        case nodes.Operation(operator="*"):
+            left, right = amount(speaker, value.left), amount(speaker, value.right)
+            for factor, counted in ((left, right), (right, left)):
+                if factor.reference and not factor.each:
+                    counted = _per_point(counted)
+                    if counted.each and counted.reference in ("1", "~1"):
+                        return Amount(counted.reference[:-1] + factor.reference, each=counted.each)
+    return Computed(speaker, value)
+
+
+def _per_point(value: Amount) -> Amount:
+    return value if value.reference else Amount("1", each=f"point of {value.say()}")
+
+
+def _computed(speaker: Speaker, value: Expression) -> str:
+    match value:
+        case Variable():
+            if value.type is Type.TRUTH:
+                return spaced(value.name)
+            return "that much" if value in speaker.payload else f"the {spaced(value.name)}"
+        case nodes.FieldValue():
+            return field_of(speaker, value)
+        case nodes.Use():
+            return defined(speaker, value)
+        case nodes.Operation(
+            operator="-", left=nodes.FieldValue() as most, right=nodes.FieldValue() as pool
+        ) if pool.field.maximum is most.field:
+            name = field_name(speaker, pool.field.name)
+            return f"{groups.noun(speaker, pool.subject).say('possessive')} missing {name}"
+        case nodes.Operation():
+            sides = (amount(speaker, it).whole() for it in (value.left, value.right))
+            return _ARITHMETIC[value.operator].format(*sides)
+        case nodes.Aggregate():
+            speaker.meanings[value.member], last = Noun(speaker, "it"), speaker.last
+            what = f"{value.operator} {amount(speaker, value.value).whole().removeprefix('its ')}"
+            speaker.last = last
+            whose = groups.noun(speaker, value.group).say()
+            return f"their {what}" if whose == "them" else f"the {what} of {whose}"
+        case nodes.Attribute():
+            return f"{groups.noun(speaker, value.subject).say('possessive')} {value.name}"
+        case nodes.Conditional():
+            chosen, other = (amount(speaker, it).whole() for it in (value.chosen, value.otherwise))
+            test = operand(speaker, value.condition)
+            return f"{other} ({chosen} if {test})" if test else chosen
+    return "the number of turns so far"
+
+
+def field_name(speaker: Speaker, name: str, owner: Noun | None = None) -> str:
+    wording = speaker.lexicon.get("field", name)
+    return (wording and wording.fill({"it": owner or Words("it")})) or spaced(name)
+
+
+def without_kind(value: Expression) -> Expression:
+    return value.subject if isinstance(value, nodes.Attribute) and value.name == "kind" else value
+
+
+def field_of(speaker: Speaker, value: nodes.FieldValue, adjective: str = "") -> str:
+    subject = without_kind(value.subject)
+    owner = groups.noun(speaker, subject)
+    name = field_name(speaker, value.field.name, owner)
+    pools = speaker.lexicon.catalogue.fields.values()
+    if any(
+        it.maximum is value.field and field_name(speaker, it.name, owner) == name for it in pools
+    ):
+        name = f"maximum {name}"
+    name = joined(adjective, "" if subject is value.subject else "printed", name)
+    return f"the {name}" if value.field.per == "game" else f"{owner.say('possessive')} {name}"
+
+
+def defined(speaker: Speaker, use: nodes.Use) -> str:
+    name = use.definition.name
+    me, *arguments = (filler(speaker, it) for it in use.arguments)
+    if is_about_it(use):
+        if wording := speaker.lexicon.get("property", name):
+            return wording.fill({"self": me, "it": arguments[0]})
+        return f"{arguments[0].say('possessive')} {spaced(name)}"
+    pattern = re.sub(r"\(\w+\)", "()", name)
+    if wording := speaker.lexicon.get("define", pattern):
+        return wording.fill({"self": me, **dict(zip(wording.slots, arguments, strict=True))})
+    return in_own_words(pattern, arguments)
+
+
+def in_own_words(pattern: str, arguments: list[Filler]) -> str:
+    said = iter(arguments)
+    return re.sub(r"\(\)", lambda _: next(said).say(), pattern.replace("_", " "))
+
+
+def condition(speaker: Speaker, test: Expression, holds: bool = True) -> str:
+    """Empty if the pack has made it silent."""
+    match test := resolved(speaker, test):
+        case nodes.Not():
+            return condition(speaker, test.operand, not holds)
+        case nodes.Connective():
+            parts = [text for it in test.operands if (text := operand(speaker, it, holds))]
+            if all(it.startswith(_CONTROL) for it in parts):
+                parts[1:] = [it.removeprefix(_CONTROL).strip() for it in parts[1:]]
+            return listed(parts, "and" if (test.operator == "and") == holds else "or")
+        case nodes.Summary() if holds and test.group in speaker.acted_on:
+            return ""
+        case nodes.Summary():
+            return _existence(speaker, groups.noun(speaker, test.group), holds)
+        case nodes.Operation():
+            operator = test.operator if holds else _OPPOSITES[test.operator]
+            return _comparison(speaker, test, operator)
+        case nodes.Within(group=nodes.Filtered(group=nodes.Everywhere()) as group):
+            speaker.meanings[group.member] = groups.noun(speaker, test.subject)
+            return _description(speaker, group, holds)
+        case nodes.Within():
+            pile = test.group.pile.name if isinstance(test.group, nodes.PileOf) else ""
+            if speaker.lexicon.is_silent("pile", pile):
+                return ""
+            subject = _being(speaker, test.subject, holds)
+            return f"{subject} {'in' if pile else 'among'} {groups.pile_name(speaker, test.group)}"
+        case nodes.HasTag():
+            return _quality(speaker, test.subject, test.tag.name, holds)
+        case nodes.Use() if is_about_it(test):
+            return _quality(speaker, test.arguments[1], test.definition.name, holds)
+        case nodes.HasRule():
+            owner = groups.noun(speaker, test.subject)
+            has = owner.say("has|have" if holds else "lacks|lack")
+            return f"{owner.say('subject')} {has} {spaced(test.rule.name)}"
+        case nodes.Sees():
+            viewer, seen = (groups.noun(speaker, it).say() for it in (test.viewer, test.subject))
+            return f"{viewer} {'can' if holds else 'cannot'} see {seen}"
+        case nodes.AbilityIs():
+            what = "" if isinstance(test.wanted, Ability) else marks.ARTICLE
+            return joined("the action is", "" if holds else "not", what, spaced(test.wanted.name))
+        case nodes.Literal():
+            return "yes" if bool(test.value) == holds else "no"
+        case nodes.SettingValue():
+            if speaker.lexicon.is_silent("option", test.setting.name):
+                return ""
+            return (
+                f"{speaker.lexicon.name('option', test.setting.name)} is {'on' if holds else 'off'}"
+            )
+    text = _computed(speaker, test)
+    if holds or not text:
+        return text
+    return f"{text[:-1]} does not apply" if text.endswith(":") else f"not {text}"
+
+
+def operand(speaker: Speaker, test: Expression, holds: bool = True) -> str:
+    """A condition that is only part of a sentence's opening, and so cannot be a label."""
+    text = condition(speaker, test, holds)
+    if text.endswith(":"):
+        return f"{text[:-1]} applies"
+    if isinstance(test, nodes.Connective) and (" and " in text or " or " in text):
+        return f"({text})"
+    return text
+
+
+def _being(speaker: Speaker, subject: Expression, holds: bool) -> str:
+    noun = groups.noun(speaker, subject)
+    return joined(noun.say("subject"), noun.say("is|are"), "" if holds else "not")
+
+
+def _description(speaker: Speaker, group: nodes.Filtered, holds: bool) -> str:
+    if isinstance(group.condition, nodes.HasTag | nodes.Use):
+        return condition(speaker, group.condition, holds)
+    subject = _being(speaker, group.member, holds)
+    last = speaker.last
+    description = groups.one_of(groups.noun(speaker, group))
+    speaker.last = last
+    if not description.tags:
+        return joined(subject, *description.adjectives, description.side)
+    return f"{subject} {description.phrase()}"
+
+
+def _quality(speaker: Speaker, subject: Expression, name: str, holds: bool) -> str:
+    lexicon = speaker.lexicon
+    if wording := lexicon.get("is", name):
+        text = wording.fill({"self": speaker.me, "it": groups.noun(speaker, subject)})
+        if holds or not text:
+            return text
+    if lexicon.get("keyword", name):
+        noun = groups.noun(speaker, subject)
+        has = noun.say("has|have" if holds else "lacks|lack")
+        return f"{noun.say('subject')} {has} {lexicon.name('keyword', name)}"
+    if lexicon.get("noun", name):
+        word = lexicon.name("noun", name).split("|")[0]
+        return f"{_being(speaker, subject, holds)} {marks.ARTICLE} {word}"
+    word = lexicon.adjective(name, speaker.me) or spaced(name)
+    return f"{_being(speaker, subject, holds)} {word}"
+
+
+def _existence(speaker: Speaker, group: Noun, holds: bool, bound: str = "") -> str:
+    if group.fixed or group.known:
+        return f"there are {bound or ('any' if holds else 'none')} of {group.say()}"
+    yours = group.side == "friendly" and not group.place
+    implied = frozenset({"friendly"} if yours else ())
+    if holds and not bound:
+        return f"{_CONTROL if yours else 'there is'} {groups.one_of(group).say('', implied)}"
+    many = group.phrase("", implied).removeprefix("all ")
+    return f"{_CONTROL if yours else 'there are'} {bound or 'no'} {many}"
+
+
+def _comparison(speaker: Speaker, test: nodes.Operation, operator: str) -> str:
+    left, right = resolved(speaker, test.left), resolved(speaker, test.right)
+    lexicon, are_same = speaker.lexicon, operator == "=="
+    if any(
+        isinstance(it, nodes.SettingValue) and lexicon.is_silent("option", it.setting.name)
+        for it in (left, right)
+    ):
+        return ""
+    if isinstance(left, nodes.SettingValue) and left.setting.choices:
+        choice = left.setting.choices[right.value] if isinstance(right, nodes.Literal) else ""
+        name = lexicon.name("option", left.setting.name)
+        return joined(name, "is" if are_same else "is not", choice)
+    if left.type.is_reference:
+        return _identity(speaker, test, are_same)
+    if left.type is not Type.NUMBER:
+        sides = (filler(speaker, it).say() for it in (left, right))
+        return ("{} exactly when {}" if are_same else "either {} or {}").format(*sides)
+    limit = amount(speaker, right)
+    if not limit.reference or limit.each:
+        subject = _quantity(speaker, left)
+        return f"{subject} is {_LONG_BOUNDS[operator]} {limit.whole()}"
+    bound = BOUNDS[operator].format(limit.say())
+    if isinstance(left, nodes.Summary):
+        bound = bound.replace(" or less", " or fewer").replace("less than", "fewer than")
+        return _existence(speaker, groups.noun(speaker, left.group), True, bound)
+    if isinstance(left, nodes.FieldValue) and left.field.per != "game":
+        owner = groups.noun(speaker, left.subject)
+        name = field_name(speaker, left.field.name, owner)
+        bound = marks.number(limit.reference, "zero", "no", bound) if are_same else bound
+        return f"{owner.say('subject')} {owner.say('has|have')} {bound} {name}"
+    return f"{_quantity(speaker, left)} is {bound}"
+
+
+def _quantity(speaker: Speaker, value: Expression) -> str:
+    if isinstance(value, Variable) and value in speaker.payload:
+        return "the damage" if speaker.event == "Damaged" else f"the {spaced(value.name)}"
+    roll = "a roll of" if isinstance(value, nodes.RandomNumber) else ""
+    return joined(roll, amount(speaker, value).whole())
+
+
+def _identity(speaker: Speaker, test: nodes.Operation, are_same: bool) -> str:
+    left = groups.noun(speaker, without_kind(test.left))
+    if is_zero(test.right):
+        if test.left in speaker.acted_on and not are_same:
+            # Nothing can be done to nobody, so a reader takes this for granted.
+            return ""
+        if left.fixed.startswith("your "):
+            speaker.last, left.known, left.first_said = left, True, left.fixed
+            return f"you have {'no' if are_same else marks.ARTICLE} {left.fixed[5:]}"
+        return f"{left.say('subject')} {'does not exist' if are_same else 'exists'}"
+    if isinstance(test.left, nodes.Attribute) and test.left.name == "side":
+        if not isinstance(test.right, nodes.Attribute):
+            return ""
+        return f"{_being(speaker, test.left.subject, are_same)} friendly"
+    right = groups.noun(speaker, without_kind(test.right))
+    for one, other in ((left, test.right), (right, test.left)):
+        if isinstance(other, nodes.GameValue) and other.name == "active":
+            return joined("it is", "" if are_same else "not", one.say("possessive"), "turn")
+    return f"{_being(speaker, without_kind(test.left), are_same)} {right.say()}"
