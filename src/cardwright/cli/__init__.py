@@ -1,5 +1,6 @@
 """The `cardwright` command. Each verb imports what it needs when it runs, to start quickly."""
 
+import gc
 import io
 import sys
 from typing import Annotated
@@ -51,4 +52,6 @@ def main() -> None:
         # A card's name may have letters that this console lacks.
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
+    # Checking and compiling make many objects that all stay alive: looking for garbage is wasted.
+    gc.set_threshold(200_000, 20, 20)
     app(prog_name="cardwright")

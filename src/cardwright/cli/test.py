@@ -37,7 +37,7 @@ def test(
     """
     from cardwright.cli.paths import play_files
     from cardwright.language.diagnostics import Diagnostic, InputError, Report, Span
-    from cardwright.scenarios.plays import read_play_file
+    from cardwright.scenarios.play_files import ready_to_run
     from cardwright.scenarios.runner import run_play
     from cardwright.scenarios.workshop import Workshops
 
@@ -48,7 +48,7 @@ def test(
     outcomes: list[Outcome] = []
     for path in files:
         try:
-            file = read_play_file(path, workshops, catalog)
+            file = ready_to_run(path, workshops, catalog)
         except InputError as error:
             errors += error.diagnostics
             unreadable += 1

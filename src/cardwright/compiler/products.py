@@ -6,7 +6,8 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from cardwright.compiler.manifest import Manifest
+from cardwright.compiler.manifest import Manifest, Site
+from cardwright.language.model import Type
 
 
 class WasmProgram(Struct, frozen=True):
@@ -27,12 +28,31 @@ class PythonProgram(Struct, frozen=True):
     pausing: list[str]
 
 
+class Script(Struct, frozen=True):
+    """A step of a play, or an expression in one, compiled for a running `PythonProgram`."""
+
+    #: The function that the marshalled code defines.
+    name: str
+    code: bytes
+    #: Of the expression; statements have a nominal one.
+    type: Type
+
+
+class Links(Struct, frozen=True):
+    """What scripts share. The lists are the manifest's, with the scripts' own added."""
+
+    sites: list[Site]
+    labels: list[str]
+    #: The kernel's constants, and the addresses of its columns and of the cells of `Game`.
+    names: dict[str, int]
+
+
 @cache
 def toolchain_digest() -> str:
-    """Changes whenever the code that turns rules into a program does."""
+    """Changes whenever the code that turns rules or plays into a program does."""
     package = Path(__file__).parent.parent
     digest = hashlib.sha256()
-    for layer in ("language", "kernel", "compiler"):
+    for layer in ("language", "kernel", "compiler", "scenarios"):
         for path in sorted((package / layer).rglob("*.py"), key=Path.as_posix):
             digest.update(path.read_bytes().replace(b"\r\n", b"\n"))
     return digest.hexdigest()

@@ -63,11 +63,16 @@ def offer_abilities_of(actor: Entity, source: Entity, granting: int) -> None:
             record = next_on_host[record]
 
 
-def has_printed_ability(ability: int, source: Entity) -> bool:
+def is_printed_on(ability: int, source: Entity) -> bool:
+    """Whether or not it works where the card is now."""
     entry = kind_abilities[kind[source]]
     while lists[entry] and lists[entry] != ability + 1:
         entry += 1
-    return lists[entry] != 0 and printed_ability_works(ability, source)
+    return lists[entry] != 0
+
+
+def has_printed_ability(ability: int, source: Entity) -> bool:
+    return is_printed_on(ability, source) and printed_ability_works(ability, source)
 
 
 def granting_record(ability: int, source: Entity) -> int:

@@ -68,6 +68,7 @@ POOL_BOUND_CHANGED = 4
 # Entry points that can be paused.
 GAME_ENTRY = 0
 IMPOSED_ENTRY = 1
+TUNED_ENTRY = 2
 
 EVERY_SEAT = -1
 UNANSWERED = -1

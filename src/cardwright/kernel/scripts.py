@@ -4,6 +4,7 @@ from cardwright.kernel.codes import PIN_LIMIT, TOO_MUCH_PENDING
 from cardwright.kernel.core import Entity
 from cardwright.kernel.layout import PIN, Game, Run, forced, pins
 from cardwright.kernel.limits import fail
+from cardwright.kernel.linked import refresh_if_automatic
 from cardwright.kernel.states import begin_call, forget_decision, resume, run
 
 
@@ -24,9 +25,10 @@ def force(is_entity: int, value: int) -> None:
     Game.forced_top += PIN
 
 
-def note_tuning() -> None:
+def enter_tuned() -> None:
     """Modifiers read numbers, which in a game proper never change."""
     Game.changed = -1
+    refresh_if_automatic(0)
 
 
 def interject(entry: int) -> None:

@@ -1,7 +1,7 @@
 """Diagnostics: plain data about what is wrong with an input, and where."""
 
 import difflib
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 
 from cardwright.language import limits
@@ -65,8 +65,20 @@ class InputError(CardwrightError):
 class Problem(Exception):
     """Abandons one line. With no diagnostic, it follows from an error reported already."""
 
-    def __init__(self, diagnostic: Diagnostic | None = None) -> None:
-        self.diagnostic = diagnostic
+    def __init__(self, diagnostic: Diagnostic | Callable[[], Diagnostic] | None = None) -> None:
+        self._diagnostic = diagnostic
+
+    @property
+    def diagnostic(self) -> Diagnostic | None:
+        """Most problems only rule out one reading of a line, so a costly hint is left till now."""
+        if callable(self._diagnostic):
+            self._diagnostic = self._diagnostic()
+        return self._diagnostic
+
+    @property
+    def rules_out_other_readings(self) -> bool:
+        found = self._diagnostic
+        return not callable(found) and (not found or found.code in ("limit", "misplaced"))
 
 
 def problem(code: str, message: str, span: Span, hint: str = "") -> Problem:

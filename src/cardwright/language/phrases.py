@@ -31,7 +31,7 @@ def first_that_fits(reader: Reader, attempts: Iterable[Callable[[], Result]]) ->
         try:
             return attempt()
         except Problem as failure:
-            if not failure.diagnostic or failure.diagnostic.code == "limit":
+            if failure.rules_out_other_readings:
                 raise
             _count_reading(cursor)
             if cursor.position > furthest:

@@ -7,6 +7,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from itertools import chain
 
 from cardwright.language import limits, phrases, selectors
 from cardwright.language.coercion import NOBODY, as_plural, as_reference, coerce, common_type
@@ -28,7 +29,6 @@ from cardwright.language.expression_nodes import (
     PilesOf,
     Sees,
     SettingValue,
-    Within,
     depth_of,
 )
 from cardwright.language.lexer import Token, TokenKind
@@ -190,7 +190,7 @@ class Reader:
             test = selectors.predicate(self, left, span)
         else:
             cursor.expect("in")
-            test = Within(Type.TRUTH, as_reference(left, span), selectors.operand(self))
+            test = selectors.membership(self, as_reference(left, span), span)
         return Not(Type.TRUTH, test) if negated else test
 
     def compared(self, left: Expression, operator: str, span: Span) -> Expression:
@@ -384,7 +384,7 @@ class Reader:
         return name in RESERVED or any(name in table for table in self.name_tables())
 
     def known_names(self) -> list[str]:
-        return [name for table in self.name_tables() for name in table]
+        return list(chain.from_iterable(self.name_tables()))
 
 
 _WHERE = {

@@ -117,6 +117,18 @@ def matches(subject: Expression, pattern: Expression, span: Span, anywhere: bool
     return Within(Type.TRUTH, subject, as_plural(pattern, span), anywhere)
 
 
+def membership(reader: Reader, subject: Expression, span: Span) -> Expression:
+    """What follows `in`. A kind is among entities if one of them is of that kind."""
+    group = operand(reader)
+    if subject.type is member_type(group):
+        return Within(Type.TRUTH, subject, group)
+    if subject.type is Type.ENTITY:
+        return Within(Type.TRUTH, coerce(subject, Type.KIND, span), group)
+    member = reader.scope.variable("it", Type.ENTITY)
+    of_that_kind = Filtered(Type.GROUP, group, member, matches(member, subject, span, False))
+    return Summary(Type.TRUTH, "any", of_that_kind)
+
+
 def predicate(reader: Reader, subject: Expression, span: Span) -> Expression:
     """What follows `is`."""
     cursor = reader.cursor

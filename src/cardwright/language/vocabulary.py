@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import TypeVar
 
 from cardwright.language import habits
-from cardwright.language.diagnostics import Problem, Report, Span, problem, suggestion
+from cardwright.language.diagnostics import Diagnostic, Problem, Report, Span, suggestion
 from cardwright.language.lexer import Line, Token
 from cardwright.language.model import (
     Archetype,
@@ -80,20 +80,23 @@ class Vocabulary:
             return table[name.text]
         raise self.unknown(name, what, table)
 
-    def unknown(self, name: Token, what: str, known: Mapping[str, object] | list[str]) -> Problem:
+    def unknown(self, name: Token, what: str, known: Iterable[str]) -> Problem:
         if name.text in self.broken:
             return Problem()
+        return Problem(lambda: self._why_unknown(name, what, known))
+
+    def _why_unknown(self, name: Token, what: str, known: Iterable[str]) -> Diagnostic:
         if actual := self.describe(name.text):
             message = f"`{name.text}` is {actual}, but {_with_article(what)} is needed here"
             hint = suggestion(name.text, known) or f"no {what} has been declared"
             if (actual, what) == ("a moment", "event"):
                 hint = f"a moment's rule starts `on {name.text}`"
-            return problem("wrong-type", message, name.span, hint)
+            return Diagnostic("wrong-type", message, name.span, hint)
         hint = suggestion(name.unquoted, known) or f"no {what} has been declared"
         if what == "name":
             otherwise = "declare it, or name a value first with `let`"
             hint = habits.for_value(name.text) or suggestion(name.text, known, otherwise)
-        return problem("unknown-name", f"unknown {what} `{name.unquoted}`", name.span, hint)
+        return Diagnostic("unknown-name", f"unknown {what} `{name.unquoted}`", name.span, hint)
 
     def describe(self, name: str) -> str:
         catalogue = self.catalogue

@@ -1,18 +1,25 @@
 """Carries out the steps of a play on a stage."""
 
+from __future__ import annotations
+
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import singledispatchmethod
+from typing import TYPE_CHECKING
 
+from cardwright.compiler.products import Script
 from cardwright.engine.log import Event
 from cardwright.engine.machine import seed_words
 from cardwright.engine.options import Option, Ref, normalised
 from cardwright.engine.settings import changed_setting
 from cardwright.kernel import codes
-from cardwright.language.expression_nodes import Variable
 from cardwright.language.lexer import Line
-from cardwright.language.model import Ability, Type, folded
+from cardwright.language.model import Type, folded
 from cardwright.scenarios import steps
 from cardwright.scenarios.stage import Stage
+
+if TYPE_CHECKING:
+    from cardwright.language.expression_nodes import Variable
 
 
 class Mismatch(Exception):
@@ -23,7 +30,7 @@ class Mismatch(Exception):
 @dataclass
 class Director:
     stage: Stage
-    pins: list[Variable]
+    pins: Sequence[steps.Pin | Variable]
     #: Each step that has begun, with the length of the log at that time.
     history: list[tuple[Line, int]] = field(default_factory=list)
     cleared_at: int = 0
@@ -71,6 +78,7 @@ class Director:
 
     @carry_out.register
     def _(self, step: steps.Do) -> None:
+        assert isinstance(step.statements, Script)
         self.stage.run(step.statements)
 
     @carry_out.register
@@ -81,7 +89,6 @@ class Director:
     def _(self, step: steps.Tune) -> None:
         settings = self.stage.manifest.settings
         self.stage.tune(*changed_setting(settings, step.name, step.value, step.line.span))
-        self.stage.run([])
 
     @carry_out.register
     def _(self, step: steps.Start) -> None:
@@ -162,7 +169,7 @@ class Director:
         else:
             stage.perform(ability, actor, source, target)
 
-    def meant(self, step: steps.Act, actor: int, target: int) -> tuple[Ability, int]:
+    def meant(self, step: steps.Act, actor: int, target: int) -> tuple[str, int]:
         """Of the abilities and cards that fit the line, one that is legal; or else the closest."""
         stage = self.stage
         sources = [stage.evaluate(step.source)] if step.source else stage.entities()

@@ -4,7 +4,6 @@ from collections.abc import Callable
 
 from cardwright.engine.log import Event, Value
 from cardwright.engine.options import Ref
-from cardwright.language.expression_nodes import Expression, Literal, Operation
 from cardwright.language.model import Type
 from cardwright.scenarios import steps
 from cardwright.scenarios.director import Director, Mismatch
@@ -44,7 +43,7 @@ def _written(step: steps.Step) -> str:
     return tokens[1].line_text[tokens[1].column - 1 : tokens[-1].column - 1]
 
 
-def describe(director: Director, expression: Expression, fully: bool = False) -> str:
+def describe(director: Director, expression: steps.Code, fully: bool = False) -> str:
     stage = director.stage
     if expression.type.is_plural:
         members = stage.members(expression)
@@ -62,15 +61,14 @@ def describe(director: Director, expression: Expression, fully: bool = False) ->
 
 
 def _falsehood(director: Director, step: steps.ExpectTrue, written: str) -> tuple[str, str]:
-    condition = step.condition
-    if isinstance(condition, Operation) and not isinstance(condition.right, Literal):
-        right = describe(director, condition.right)
+    if step.compared_with:
+        right = describe(director, step.compared_with)
         written += "" if written.endswith(f" {right}") else f", that is {right}"
     facts = dict.fromkeys(_fact(director, *topic) for topic in step.topics)
     return written, "\n".join(facts) or "it is not so"
 
 
-def _fact(director: Director, text: str, topic: Expression) -> str:
+def _fact(director: Director, text: str, topic: steps.Code) -> str:
     if topic.type is Type.ENTITY:
         named = describe(director, topic)
         also = "" if named in (text, "none") else f"{named}: "
@@ -135,7 +133,7 @@ def _matcher(director: Director, pattern: steps.Pattern) -> Matcher:
 
     def matches(event: Event) -> bool:
         values = {"subject": event.subject, "source": event.source, **event.fields}
-        return event.name == pattern.event.name and all(
+        return event.name == pattern.event and all(
             same(value, values[name]) for name, value in wanted.items()
         )
 
@@ -143,7 +141,7 @@ def _matcher(director: Director, pattern: steps.Pattern) -> Matcher:
 
 
 def _check_log(director: Director, step: steps.ExpectLog) -> None:
-    only = {event.name for event in step.only}
+    only = set(step.only)
     events = [it for it in director.events if not it.cancelled and (not only or it.name in only)]
     found = [
         [position for position, event in enumerate(events) if matches(event)]
@@ -153,7 +151,7 @@ def _check_log(director: Director, step: steps.ExpectLog) -> None:
         return
     names = director.names()
     if step.test != "exactly":
-        mentioned = {pattern.event.name for pattern in step.patterns}
+        mentioned = {pattern.event for pattern in step.patterns}
         events = [event for event in events if event.name in mentioned]
     expected = _written(step)
     if step.line.children:

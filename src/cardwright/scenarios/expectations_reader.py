@@ -6,9 +6,9 @@ from collections.abc import Iterable
 from cardwright.language.coercion import as_reference
 from cardwright.language.cursor import Cursor, children_of, refuse_children, refuse_repeat
 from cardwright.language.diagnostics import Problem, problem, suggestion
-from cardwright.language.expression_nodes import Expression
+from cardwright.language.expression_nodes import Expression, Literal, Operation
 from cardwright.language.lexer import TokenKind
-from cardwright.language.model import Event, Type
+from cardwright.language.model import Type
 from cardwright.language.reader import Reader
 from cardwright.scenarios import steps
 
@@ -55,7 +55,7 @@ def _condition(reader: Reader) -> steps.ExpectTrue:
     start = cursor.position
     condition = reader.read(Type.TRUTH)
     end, cursor.position = cursor.position, start
-    topics: list[tuple[str, Expression]] = []
+    topics: list[tuple[str, steps.Code]] = []
     with contextlib.suppress(Problem):
         while cursor.position == start or cursor.accept_one_of(("and", "or")):
             part = cursor.position
@@ -63,7 +63,9 @@ def _condition(reader: Reader) -> steps.ExpectTrue:
             cursor.position = part
             reader.negation()
     cursor.position = end
-    return steps.ExpectTrue(cursor.line, condition, topics)
+    compared = condition.right if isinstance(condition, Operation) else None
+    compared = None if isinstance(compared, Literal) else compared
+    return steps.ExpectTrue(cursor.line, condition, topics, compared)
 
 
 def _topic(reader: Reader) -> tuple[str, Expression]:
@@ -91,11 +93,11 @@ def read_pick(reader: Reader) -> steps.Pick:
 
 def _log(reader: Reader) -> steps.ExpectLog:
     cursor, line, events = reader.cursor, reader.cursor.line, reader.catalogue.events
-    only: list[Event] = []
+    only: list[str] = []
     if cursor.accept("of"):
-        only.append(reader.declared(events, "event"))
+        only.append(reader.declared(events, "event").name)
         while cursor.token.text in events:
-            only.append(reader.declared(events, "event"))
+            only.append(reader.declared(events, "event").name)
     if cursor.accept("is", "empty"):
         step = steps.ExpectLog(line, "exactly", [], only)
     elif cursor.accept("has", "every"):
@@ -123,15 +125,15 @@ def _log(reader: Reader) -> steps.ExpectLog:
     return step
 
 
-def _pattern(reader: Reader, only: list[Event]) -> steps.Pattern:
+def _pattern(reader: Reader, only: list[str]) -> steps.Pattern:
     """`EVENT [of ENTITY] [by ENTITY] [with FIELD = VALUE, ...]`"""
     cursor, catalogue = reader.cursor, reader.catalogue
     start = cursor.position
     event = reader.declared(catalogue.events, "event")
-    if only and event not in only:
+    if only and event.name not in only:
         message = f"`{event.name}` is left out of this log, so it would never be found"
         raise problem("no-effect", message, cursor.span_from(start), "add it after `log of`")
-    values: dict[str, Expression | str] = {}
+    values: dict[str, steps.Code | str] = {}
 
     def reference() -> Expression:
         opening = cursor.position
@@ -161,4 +163,4 @@ def _pattern(reader: Reader, only: list[Event]) -> steps.Pattern:
         else:
             values[field.text] = reference() if type.is_reference else reader.read(type)
         more = cursor.accept(",")
-    return steps.Pattern(cursor.text_from(start), event, values)
+    return steps.Pattern(cursor.text_from(start), event.name, values)

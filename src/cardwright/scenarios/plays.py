@@ -1,41 +1,16 @@
 """`.play` files: a catalogue, steps that every play begins with, and the plays."""
 
-from dataclasses import dataclass
 from pathlib import Path
 
 from cardwright.engine.settings import changed_setting
 from cardwright.language.cursor import Cursor, children_of, refuse_children
-from cardwright.language.diagnostics import InputError, Report, Span, nearest, problem, suggestion
-from cardwright.language.expression_nodes import Variable
-from cardwright.language.lexer import Line, Token, TokenKind, lex, with_strays_adopted
-from cardwright.language.packs import enclosing_pack, locate
+from cardwright.language.diagnostics import InputError, Report, Span, problem, suggestion
+from cardwright.language.lexer import Line
 from cardwright.language.sources import Source, read_source
+from cardwright.scenarios.play_files import HEADINGS, PlayFile, catalogue_of, lines_of
 from cardwright.scenarios.step_reader import play_scope, read_steps
-from cardwright.scenarios.steps import Again, Seed, Step, Tune
+from cardwright.scenarios.steps import Again, Play, Step, Tune
 from cardwright.scenarios.workshop import Workshop, Workshops
-
-_HEADINGS = ("catalog", "setup", "play")
-
-
-@dataclass
-class Play:
-    name: str
-    span: Span
-    players: int
-    steps: list[Step]
-    #: The names that it gives to entities and numbers.
-    pins: list[Variable]
-
-    @property
-    def step_count(self) -> int:
-        return sum(not isinstance(step, Seed) for step in self.steps)
-
-
-@dataclass
-class PlayFile:
-    name: str
-    workshop: Workshop
-    plays: list[Play]
 
 
 def read_play_file(path: Path, workshops: Workshops, default_game: str | None = None) -> PlayFile:
@@ -49,17 +24,12 @@ def read_play_file(path: Path, workshops: Workshops, default_game: str | None = 
 def read_plays(
     source: Source, path: Path, workshops: Workshops, game: str | None, report: Report
 ) -> PlayFile:
-    lines = with_strays_adopted(
-        lex(source, report, raw_after="catalog"),
-        lambda line: line.first in ("setup", "play"),
-        lambda line: line.first not in _HEADINGS,
-        report,
-    )
+    lines = lines_of(source, report)
+    workshop = workshops.at(catalogue_of(lines, path, game))
     try:
-        workshop = workshops.at(_catalogue(lines, path, game))
+        vocabulary = workshop.vocabulary
     except InputError as error:
         raise InputError([*error.diagnostics, *report.diagnostics]) from None
-    vocabulary = workshop.vocabulary
     vocabulary.report = report
     setup: list[Line] = []
     plays: list[Play] = []
@@ -75,7 +45,7 @@ def read_plays(
                 plays.append(_play(workshop, name, line, [*setup, *children_of(line)]))
             elif line.first != "catalog":
                 otherwise = 'write `play "..."`' if line.children else "indent it under a `play`"
-                hint = suggestion(line.first, _HEADINGS, otherwise)
+                hint = suggestion(line.first, HEADINGS, otherwise)
                 message = f"`{line.first}` does not start a play"
                 raise problem("syntax", message, line.tokens[0].span, hint)
     report.raise_if_any()
@@ -83,31 +53,6 @@ def read_plays(
         hint = 'start one with `play "what it shows"`'
         raise problem("empty", "this file has no plays", Span(source.name), hint)
     return PlayFile(source.name, workshop, plays)
-
-
-def _catalogue(lines: list[Line], path: Path, game: str | None) -> Path:
-    """`--catalog` wins over the file's own line; a file in a pack needs neither."""
-    named = [line for line in lines if line.first == "catalog"]
-    if len(named) > 1:
-        hint = "join the rules in one file, with `use`"
-        raise problem("duplicate", "this file has a catalog already", named[1].span, hint)
-    if game:
-        return locate(game)
-    if not named:
-        if pack := enclosing_pack(path):
-            return pack
-        for line in lines:
-            if nearest(line.first, ["catalog"]) or line.first == "use":
-                message = f"`{line.first}` does not name the rules to test"
-                raise problem("syntax", message, line.tokens[0].span, "write `catalog GAME`")
-        hint = "start it with `catalog GAME`, or pass `--catalog GAME`"
-        raise problem("missing-file", "this file names no rules to test", Span(str(path)), hint)
-    refuse_children(named[0])
-    cursor = Cursor(named[0], 1)
-    token: Token = cursor.token
-    if token.kind is not TokenKind.STRING or not token.unquoted:
-        raise cursor.expected("a game's name or a path")
-    return locate(token.unquoted.replace("\\", "/"), path.parent, token.span)
 
 
 def _play(workshop: Workshop, name: str, heading: Line, lines: list[Line]) -> Play:

@@ -8,9 +8,8 @@ from cardwright.engine.errors import LimitError
 from cardwright.language.diagnostics import CardwrightError, Span
 from cardwright.scenarios.director import Director, Mismatch
 from cardwright.scenarios.expectations import perform
-from cardwright.scenarios.plays import Play
 from cardwright.scenarios.stage import Stage
-from cardwright.scenarios.steps import Step
+from cardwright.scenarios.steps import Play, Step
 from cardwright.scenarios.trace import trace
 from cardwright.scenarios.workshop import Workshop
 
@@ -82,9 +81,14 @@ def _failure(director: Director, expected: str, actual: str) -> StepFailed:
 
 
 def run_play(workshop: Workshop, play: Play, traced: bool = False) -> Outcome:
+    if not play.links:
+        from cardwright.scenarios.compiling import compile_play
+
+        compile_play(workshop.compiler, play)
+    assert play.links
     failure = None
     try:
-        director = Director(Stage(workshop, play.players), play.pins)
+        director = Director(Stage(workshop, play.links, play.players), play.pins)
     except LimitError as error:
         return Outcome(play, StepFailed(play.span, "a table to be set", str(error), "", []), [])
     try:

@@ -14,6 +14,7 @@ from cardwright.language.model import Type
 from cardwright.language.packs import bundle_of
 from cardwright.language.reader import Reader
 from cardwright.language.sources import Source
+from cardwright.scenarios.compiling import compiled_steps
 from cardwright.scenarios.director import Director
 from cardwright.scenarios.plays import check_tunings, checked_players
 from cardwright.scenarios.runner import run_steps, trace_of
@@ -41,7 +42,9 @@ class Sandbox:
         report.raise_if_any()
         self._scope = play_scope(seats)
         assert self._scope.pins is not None
-        self._director = Director(Stage(self._workshop, seats, seed), self._scope.pins)
+        self._director = Director(
+            Stage(self._workshop, self._workshop.compiler.links, seats, seed), self._scope.pins
+        )
 
     def run(self, steps: str) -> None:
         """Run one or more steps. The names that they give last from call to call.
@@ -57,7 +60,7 @@ class Sandbox:
             self._scope.names = names
             raise report.error()
         director = self._director
-        run_steps(director, read, last=False)
+        run_steps(director, compiled_steps(self._workshop.compiler, read), last=False)
         if refused := director.unanswered:
             director.unanswered = None
             raise IllegalOption(refused.span.text.strip(), director.refusal or "")
@@ -76,9 +79,10 @@ class Sandbox:
             checked = reader.anything(whole_condition=True)
             reader.cursor.finish()
         report.raise_if_any()
+        script = self._workshop.compiler.expression(checked)
         if checked.type.is_plural:
-            return [it for it in map(stage.reference, stage.members(checked)) if it]
-        value = stage.evaluate(checked)
+            return [it for it in map(stage.reference, stage.members(script)) if it]
+        value = stage.evaluate(script)
         if checked.type.is_reference:
             return stage.reference(value)
         return bool(value) if checked.type is Type.TRUTH else value

@@ -4,9 +4,9 @@ It is the one place outside the compiler that knows the kernel's names, and it r
 where code can be added to a game that is under way.
 """
 
-from typing import Any
+import marshal
 
-from cardwright.compiler.scripts import Script
+from cardwright.compiler.products import Links, Script
 from cardwright.engine.errors import limit_error
 from cardwright.engine.game import pack_state, unpack_state
 from cardwright.engine.log import LogReader
@@ -14,20 +14,19 @@ from cardwright.engine.machine import Status, Trapped, Tuning, seed_words
 from cardwright.engine.options import Option, OptionReader, Ref
 from cardwright.engine.python_executor import PythonMachine
 from cardwright.kernel import codes
-from cardwright.language.expression_nodes import Expression
-from cardwright.language.model import Ability, Grant
-from cardwright.language.statement_nodes import Statement
+from cardwright.scenarios.steps import Code
 from cardwright.scenarios.workshop import Workshop
 
 
 class Stage:
-    def __init__(self, workshop: Workshop, players: int, seed: int = 0) -> None:
+    def __init__(self, workshop: Workshop, links: Links, players: int, seed: int = 0) -> None:
         self.workshop = workshop
-        self.compiler = workshop.compiler
+        self.links = links
         self.manifest = workshop.program.manifest
-        self.log = LogReader(None, self.compiler.plan.sites)
+        self.log = LogReader(None, self.links.sites)
         self.tuning: Tuning = ()
-        self._names: dict[str, Any] = self.compiler.unit.names
+        self._names = links.names
+        self._abilities = {it.name: number for number, it in enumerate(self.manifest.abilities)}
         self._entries: list[Script] = []
         self._set_up(workshop.spare_machines.pop() if workshop.spare_machines else None)
         self.call("begin_call")
@@ -38,7 +37,7 @@ class Stage:
 
     def strike(self) -> None:
         """Hand the machine on to the next play, which is quicker than making one."""
-        del self.machine.namespace["ENTRIES"][codes.IMPOSED_ENTRY + 1 :]
+        del self.machine.namespace["ENTRIES"][codes.TUNED_ENTRY + 1 :]
         self.workshop.spare_machines.append(self.machine)
 
     def _set_up(self, spare: PythonMachine | None = None) -> None:
@@ -51,7 +50,7 @@ class Stage:
 
     def _install(self, script: Script) -> int:
         namespace = self.machine.namespace
-        exec(script.code, namespace)
+        exec(marshal.loads(script.code), namespace)
         namespace["ENTRIES"].append(namespace[script.name])
         return len(namespace["ENTRIES"]) - 1
 
@@ -59,7 +58,7 @@ class Stage:
         try:
             result: int = self.machine.namespace[function](*arguments)
         except Trapped as trap:
-            raise limit_error(self.machine, trap, self.compiler.plan.sites) from None
+            raise limit_error(self.machine, trap, self.links.sites) from None
         return result
 
     def advance(self, function: str, *arguments: int) -> None:
@@ -76,28 +75,26 @@ class Stage:
                 self.machine.load(before, self.tuning)
 
     def word(self, column: str, index: int) -> int:
-        address: int = self._names[column].address
-        return self.machine.words[address + index]
+        return self.machine.words[self._names[column] + index]
 
     def cell(self, name: str) -> int:
-        address: int = getattr(self._names["Game"], name).address
-        return self.machine.words[address]
+        return self.machine.words[self._names[f"Game.{name}"]]
 
     @property
     def status(self) -> Status:
         return Status._make(self.machine.words[: len(Status._fields)])
 
-    def run(self, statements: list[Statement]) -> None:
-        self._entries.append(self.compiler.statements(statements))
-        self.advance("interject", self._install(self._entries[-1]))
+    def run(self, script: Script) -> None:
+        self._entries.append(script)
+        self.advance("interject", self._install(script))
 
-    def evaluate(self, expression: Expression) -> int:
-        script = self.compiler.expression(expression)
-        exec(script.code, self.machine.namespace)
+    def evaluate(self, script: Code) -> int:
+        assert isinstance(script, Script)
+        exec(marshal.loads(script.code), self.machine.namespace)
         self.call("begin_call")
         return int(self.call(script.name))
 
-    def members(self, group: Expression) -> list[int]:
+    def members(self, group: Code) -> list[int]:
         start = self.cell("list_top")
         self.evaluate(group)
         members = [self.word("listed", it) for it in range(start, self.cell("list_top"))]
@@ -107,7 +104,7 @@ class Stage:
     def tune(self, index: int, value: int) -> None:
         self.tuning = tuple(sorted({**dict(self.tuning), index: value}.items()))
         self.machine.tune(self.tuning)
-        self.call("note_tuning")
+        self.advance("interject", codes.TUNED_ENTRY)
 
     def round_trip(self) -> None:
         """Carry on in another machine, which gets nothing but the bytes."""
@@ -138,30 +135,27 @@ class Stage:
     def options(self) -> list[tuple[Option, int]]:
         """Each option of the pending decision, with the entity that it chooses or uses."""
         content = self.machine.read(self.call("list_options"))
-        options = OptionReader(self.manifest, self.compiler.plan.labels).read(content)
-        width: int = self._names["OPTION"]
+        options = OptionReader(self.manifest, self.links.labels).read(content)
+        width = self._names["OPTION"]
         return [(it, self.word("option_source", n * width)) for n, it in enumerate(options)]
 
     def entities(self) -> range:
         return range(self._names["GAME"], self.cell("entity_top"), self._names["ROW"])
 
-    def is_granted(self, ability: Ability, actor: int, source: int) -> bool:
-        return bool(self.call("is_granted", self.compiler.plan.abilities[ability], actor, source))
+    def is_granted(self, ability: str, actor: int, source: int) -> bool:
+        return bool(self.call("is_granted", self._abilities[ability], actor, source))
 
-    def is_printed_on(self, ability: Ability, source: int) -> bool:
-        kinds = list(self.compiler.plan.kinds)
-        archetype = kinds[self.word("kind_number", self.word("kind", source))]
-        rules = (rule for effect in archetype.effects for rule in effect.rules)
-        return any(isinstance(rule, Grant) and rule.ability is ability for rule in rules)
+    def is_printed_on(self, ability: str, source: int) -> bool:
+        return bool(self.call("is_printed_on", self._abilities[ability], source))
 
-    def why_not(self, ability: Ability, actor: int, source: int, target: int) -> str | None:
+    def why_not(self, ability: str, actor: int, source: int, target: int) -> str | None:
         self.call("begin_call")
-        reason = self.call("why_not", self.compiler.plan.abilities[ability], actor, source, target)
+        reason = self.call("why_not", self._abilities[ability], actor, source, target)
         return self.manifest.reasons[reason - 1] if reason else None
 
-    def perform(self, ability: Ability, actor: int, source: int, target: int) -> None:
+    def perform(self, ability: str, actor: int, source: int, target: int) -> None:
         """As the answer to the pending decision, if that is this actor's; or else on top of it."""
-        self.call("impose", self.compiler.plan.abilities[ability], actor, source, target)
+        self.call("impose", self._abilities[ability], actor, source, target)
         if self.status.option_count and self.cell("decider") == actor:
             self.advance("answer_with_imposed")
         else:

@@ -94,7 +94,7 @@ def _one_line(reader: Reader) -> steps.Step:
         case "seed":
             return steps.Seed(line, cursor.whole_number())
         case "force":
-            results = [_forced(reader)]
+            results: list[steps.Code] = [_forced(reader)]
             while cursor.accept(","):
                 results.append(_forced(reader))
             return steps.Force(line, results)
@@ -150,4 +150,5 @@ def _act(reader: Reader) -> steps.Act:
         given.append(word)
         entity = reader.read(Type.ENTITY)
         source, target = (source, entity) if word == "at" else (entity, target)
-    return steps.Act(cursor.line, actor, abilities, source, target, not cursor.accept("unchecked"))
+    names = [ability.name for ability in abilities]
+    return steps.Act(cursor.line, actor, names, source, target, not cursor.accept("unchecked"))

@@ -1,11 +1,42 @@
-"""The steps of a play, after checking."""
+"""A play and its steps. As read, they hold checked code; `compiling` turns that into scripts."""
 
+from __future__ import annotations
+
+from collections.abc import Sequence
 from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 
-from cardwright.language.expression_nodes import Expression
-from cardwright.language.lexer import Line
-from cardwright.language.model import Ability, Event
-from cardwright.language.statement_nodes import Statement
+if TYPE_CHECKING:
+    from cardwright.compiler.products import Links, Script
+    from cardwright.language.diagnostics import Span
+    from cardwright.language.expression_nodes import Expression, Variable
+    from cardwright.language.lexer import Line
+    from cardwright.language.model import Type
+    from cardwright.language.statement_nodes import Statement
+
+Code: TypeAlias = "Expression | Script"
+
+
+class Pin(NamedTuple):
+    """A name that a play has given to an entity or a number."""
+
+    name: str
+    type: Type
+
+
+@dataclass
+class Play:
+    name: str
+    span: Span
+    players: int
+    steps: list[Step]
+    pins: Sequence[Pin | Variable]
+    #: None until it has been compiled.
+    links: Links | None = None
+
+    @property
+    def step_count(self) -> int:
+        return sum(not isinstance(step, Seed) for step in self.steps)
 
 
 @dataclass
@@ -17,7 +48,7 @@ class Step:
 class Do(Step):
     """Statements of the rules language."""
 
-    statements: list[Statement]
+    statements: list[Statement] | Script
 
 
 @dataclass
@@ -56,21 +87,21 @@ class ClearLog(Step):
 
 @dataclass
 class Force(Step):
-    results: list[Expression]
+    results: list[Code]
 
 
 @dataclass
 class Act(Step):
-    actor: Expression
+    actor: Code
     #: All the abilities that go by the word that was written.
-    abilities: list[Ability]
-    source: Expression | None
-    target: Expression | None
+    abilities: list[str]
+    source: Code | None
+    target: Code | None
     checked: bool
 
 
 #: An entity, a kind or a number; the text of an option; or None for `done`.
-Pick = Expression | str | None
+Pick: TypeAlias = "Code | str | None"
 
 
 @dataclass
@@ -80,9 +111,11 @@ class Answer(Step):
 
 @dataclass
 class ExpectTrue(Step):
-    condition: Expression
+    condition: Code
     #: What each part of the condition is about, as written and as checked, to show on failure.
-    topics: list[tuple[str, Expression]]
+    topics: list[tuple[str, Code]]
+    #: The right side of a comparison, unless it is a plain number.
+    compared_with: Code | None
 
 
 @dataclass
@@ -93,7 +126,7 @@ class ExpectOutcome(Step):
 
 @dataclass
 class ExpectDecision(Step):
-    decider: Expression | None
+    decider: Code | None
 
 
 @dataclass
@@ -110,15 +143,15 @@ class ExpectOption(Step):
 @dataclass
 class ExpectResult(Step):
     over: bool
-    winners: Expression | None = None
+    winners: Code | None = None
 
 
 @dataclass
 class Pattern:
     text: str
-    event: Event
+    event: str
     #: By the name of the event's value. A name of an ability, event or moment is a string.
-    values: dict[str, Expression | str] = field(default_factory=dict)
+    values: dict[str, Code | str] = field(default_factory=dict)
 
 
 @dataclass
@@ -127,5 +160,5 @@ class ExpectLog(Step):
     test: str
     patterns: list[Pattern]
     #: Look only at these events, if any are named.
-    only: list[Event] = field(default_factory=list)
+    only: list[str] = field(default_factory=list)
     count: int = 0

@@ -1,23 +1,43 @@
-"""A game as plays need it: checked, and compiled for CPython when a play is first run."""
+"""A game as plays need it. Each part is made when first asked for, which cached plays never do."""
+
+from __future__ import annotations
 
 from collections.abc import Callable
 from functools import cached_property
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from cardwright.compiler.products import PythonProgram
-from cardwright.compiler.scripts import ScriptCompiler
 from cardwright.engine.loading import program_for_python
 from cardwright.engine.python_executor import PythonMachine, starter
-from cardwright.language.checker import check
 from cardwright.language.diagnostics import InputError
 from cardwright.language.packs import Bundle, gather
+
+if TYPE_CHECKING:
+    from cardwright.compiler.scripts import ScriptCompiler
+    from cardwright.language.vocabulary import Vocabulary
 
 
 class Workshop:
     def __init__(self, bundle: Bundle) -> None:
         self.bundle = bundle
-        self.vocabulary = check(bundle)
         self.spare_machines: list[PythonMachine] = []
+
+    @cached_property
+    def _checked(self) -> Vocabulary | InputError:
+        from cardwright.language.checker import check
+
+        try:
+            return check(self.bundle)
+        except InputError as error:
+            return error
+
+    @property
+    def vocabulary(self) -> Vocabulary:
+        """Raises an `InputError` if the rules are at fault."""
+        if isinstance(self._checked, InputError):
+            raise self._checked
+        return self._checked
 
     @cached_property
     def program(self) -> PythonProgram:
@@ -25,6 +45,8 @@ class Workshop:
 
     @cached_property
     def compiler(self) -> ScriptCompiler:
+        from cardwright.compiler.scripts import ScriptCompiler
+
         return ScriptCompiler(self.vocabulary.catalogue, self.program)
 
     @cached_property
@@ -33,19 +55,12 @@ class Workshop:
 
 
 class Workshops:
-    """Many files test one game, which is checked once."""
+    """Many files test one game, which is read and checked once."""
 
     def __init__(self) -> None:
-        self._known: dict[Path, Workshop | InputError] = {}
+        self._known: dict[Path, Workshop] = {}
 
     def at(self, root: Path) -> Workshop:
-        key = root.resolve()
-        if key not in self._known:
-            try:
-                self._known[key] = Workshop(gather(root))
-            except InputError as error:
-                self._known[key] = error
-        found = self._known[key]
-        if isinstance(found, Workshop):
-            return found
-        raise found
+        if root.resolve() not in self._known:
+            self._known[root.resolve()] = Workshop(gather(root))
+        return self._known[root.resolve()]

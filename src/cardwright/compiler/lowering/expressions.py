@@ -177,7 +177,7 @@ def in_helper(
     helper = out.output.helper(purpose, *variables, *(["subject: Entity"] if subject else []))
     write(helper)
     words = [word for variable in variables for word in out.words_of(variable)]
-    return f"{helper.name}({', '.join([*words, subject] if subject else words)})"
+    return f"{out.output.shared(helper)}({', '.join([*words, subject] if subject else words)})"
 
 
 def _ability_is(out: Writer, subject: str, wanted: Ability | Tag) -> str:

@@ -58,7 +58,7 @@ def lower(plan: Plan) -> tuple[Unit, str]:
     unit = kernel_unit(plan)
     unit.names.update({name: Dispatch(rules.tables[name]) for name in _TABLES})
     unit.names["ORDER_KEY"] = Dispatch(write_order_keys(output))
-    unit.names["ENTRIES"] = Dispatch(["enter_game", "enter_imposed"])
+    unit.names["ENTRIES"] = Dispatch(["enter_game", "enter_imposed", "enter_tuned"])
     write_tables(unit, plan, rules.members)
     source = output.text()
     unit.add(source, "rules")

@@ -33,11 +33,13 @@ class RuleLowering:
         #: The members of each dispatch table, and each rule's place in its tables.
         self.tables: dict[str, list[str]] = defaultdict(list)
         self.members: dict[Rule, int] = {}
+        self.unfinished: list[tuple[str, Writer]] = []
 
     def member(self, table: str, *parameters: str) -> Writer:
-        name = f"{table.lower()}_{len(self.tables[table])}"
-        self.tables[table].append(name)
-        return self.output.function(name, *parameters)
+        function = self.output.function(f"{table.lower()}_{len(self.tables[table])}", *parameters)
+        self.tables[table].append(function.name)
+        self.unfinished.append((table, function))
+        return function
 
     def rule(self, rule: Rule) -> None:
         match rule:
@@ -50,6 +52,9 @@ class RuleLowering:
             case Part():
                 self.members[rule] = len(self.tables["PART_RUN"])
                 self.part(rule)
+        for table, function in self.unfinished:
+            self.tables[table][-1] = self.output.shared(function)
+        self.unfinished.clear()
 
     def load(self, out: Writer, rule: Rule, used: list[Node], host: str, record: str) -> None:
         """Copy what the code will use out of the record, which may not outlast the code."""

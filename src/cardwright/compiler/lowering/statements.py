@@ -175,7 +175,7 @@ class Body:
         out = self.out
         subject = out.atom(self.value(statement.payload[0]), Type.ENTITY)
         words = [subject, *map(self.value, statement.payload[1:]), str(self.site(statement))]
-        happened = out.local("happened", "0")
+        happened = out.local("happened", "0") if statement.into else ""
         with out.block(f"if {subject if statement.needs_subject else 'True'}"):
             call = f"{raiser_name(out.plan, statement.event)}({', '.join(words)}, depth)"
             out.line(f"{happened} = {call}" if statement.into else call)
@@ -268,9 +268,11 @@ class Body:
             f"{host}, {host if statement.giver is statement.host else self.value(statement.giver)}"
         )
         own = len(effect.captures)
-        record = out.local("record", "0")
+        same = (
+            f"newest_if_same({plan.rules[effect.rules[0]]}, {hosts})" if statement.adds_up else "0"
+        )
+        record = out.local("record", same)
         if statement.adds_up:
-            out.line(f"{record} = newest_if_same({plan.rules[effect.rules[0]]}, {hosts})")
             with out.block(f"if {record}"):
                 out.line(*(f"captured[{record} + {n}] += {it}" for n, it in enumerate(values)))
         with out.block(f"if not {record}"):

@@ -27,6 +27,7 @@ class Output:
     #: Keeps a play's helper functions apart from those of the rules.
     prefix: str = ""
     functions: list[Writer] = field(default_factory=list)
+    names_by_code: dict[str, str] = field(default_factory=dict)
 
     def function(self, name: str, *parameters: str | Variable) -> Writer:
         self.functions.append(Writer(self, name, parameters))
@@ -35,8 +36,17 @@ class Output:
     def helper(self, purpose: str, *parameters: str | Variable) -> Writer:
         return self.function(f"{self.prefix}{purpose}_{len(self.functions)}", *parameters)
 
+    def shared(self, function: Writer) -> str:
+        """The name to call a finished function by. Many cards come to the very same code."""
+        code = "\n".join(function.lines).replace(function.name, "", 1)
+        name = self.names_by_code.setdefault(code, function.name)
+        if name != function.name:
+            function.lines.clear()
+        return name
+
     def text(self) -> str:
-        return "\n".join(line for function in self.functions for line in function.lines) + "\n"
+        bodies = ([*it.lines, " pass"] if len(it.lines) == 1 else it.lines for it in self.functions)
+        return "".join(f"{line}\n" for body in bodies for line in body)
 
 
 class Writer:
@@ -57,7 +67,7 @@ class Writer:
                 declared.append(parameter if ":" in parameter else f"{parameter}: int")
             else:
                 declared += self._words_for(parameter)
-        self.lines = [f"def {name}({', '.join(declared)}):", " pass"]
+        self.lines = [f"def {name}({', '.join(declared)}):"]
 
     def fresh(self, stem: str) -> str:
         self.count += 1
