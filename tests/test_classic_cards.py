@@ -7,6 +7,7 @@ import pytest
 from support import PACKS
 
 from cardwright.compiler.lowering.game import lower
+from cardwright.compiler.lowering.moments import part_table
 from cardwright.compiler.lowering.plan import Plan
 from cardwright.language.model import Grant, Part, Setting, folded
 from cardwright.scenarios.plays import read_play_file
@@ -93,8 +94,8 @@ class Without:
         names, plan, missing = compiler.unit.names, compiler.plan, self.missing
         row = names["FIRST_KIND"] + plan.kinds[self.card] * names["KIND_ROW"]
         if isinstance(missing, Part):
-            member = machine.words[self.tables["rule_member"].address + plan.rules[missing]]
-            machine.namespace["PART_RUN"][member] = lambda *_: 0
+            member = machine.words[self.tables["rule_runner"].address + plan.rules[missing]]
+            machine.namespace[part_table(plan, missing.moment)][member] = lambda *_: 0
         elif missing in plan.rules:
             machine.words[self.tables["rule_zones"].address + plan.rules[missing]] = 0
         elif missing in plan.live_stats:

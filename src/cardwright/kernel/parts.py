@@ -5,7 +5,6 @@ from cardwright.kernel.core import Entity
 from cardwright.kernel.effects import in_force
 from cardwright.kernel.events import begin
 from cardwright.kernel.layout import (
-    Game,
     Run,
     first_record,
     kind,
@@ -20,7 +19,6 @@ from cardwright.kernel.linked import (
     MUTED,
     PART_AIM,
     PART_REFUSAL,
-    PART_RUN,
     lists,
     rule_aims,
     rule_innate,
@@ -56,28 +54,12 @@ def has_part(entity: Entity, moment: int) -> bool:
     return lists[entry] != 0 or given_part_after(entity, moment, 0, 0) != 0
 
 
-def run_part(rule: int, entity: Entity, record: int, target: Entity, depth: int) -> None:
-    outer: int = begin(rule_site[rule], depth)
+def begin_part(rule: int, entity: Entity, depth: int) -> int:
+    """Returns the cause to go back to. `lowering/moments.py` writes the rest of a `resolve`."""
+    outer = begin(rule_site[rule], depth)
     if Run.logging:
         log_rule(RESOLVED, outer, rule, entity, rule_moment[rule] - 1)
-    PART_RUN[rule_member[rule]](entity, record, target, depth + 1)
-    Game.cause = outer
-
-
-def resolve(entity: Entity, moment: int, target: Entity, depth: int) -> None:
-    """The printed parts, then those given before this call, oldest first."""
-    latest: int = Game.clock
-    entry: int = kind_parts[kind[entity] + moment]
-    while lists[entry]:
-        if not is_silenced(entity, lists[entry]):
-            run_part(lists[entry], entity, 0, target, depth)
-        entry += 1
-    record = given_part_after(entity, moment, 0, 0)
-    while record and record_stamp[record] <= latest:
-        stamp: int = record_stamp[record]
-        rule: int = record_rule[record]
-        run_part(rule, entity, record, target, depth)
-        record = given_part_after(entity, moment, stamp, rule)
+    return outer
 
 
 def push_aim(rule: int, entity: Entity) -> int:

@@ -43,8 +43,7 @@ from cardwright.kernel.layout import (
     seats,
     trail,
 )
-from cardwright.kernel.linked import ENTRIES, START_MOMENT, refresh_if_automatic, seat_kinds
-from cardwright.kernel.parts import resolve
+from cardwright.kernel.linked import ENTRIES, refresh_if_automatic, resolve_start, seat_kinds
 from cardwright.kernel.piles import annex_of
 from cardwright.kernel.sweep import sweep, sweep_is_due
 
@@ -92,7 +91,7 @@ def set_the_table(players: int, seed_low: int, seed_high: int) -> None:
 
 def enter_game() -> None:
     refresh_if_automatic(0)
-    resolve(GAME, START_MOMENT, Entity(0), 0)
+    resolve_start()
     end_game(0)
 
 

@@ -8,6 +8,7 @@ from cardwright.compiler.core.unit import Unit
 from cardwright.compiler.lowering.deck_rules import write_deck_rules
 from cardwright.compiler.lowering.events import EventLowering, write_order_keys
 from cardwright.compiler.lowering.fields import write_fields
+from cardwright.compiler.lowering.moments import part_table, resolver_name, write_resolver
 from cardwright.compiler.lowering.plan import Plan
 from cardwright.compiler.lowering.rules import RuleLowering
 from cardwright.compiler.lowering.statements import raiser_name
@@ -16,8 +17,7 @@ from cardwright.compiler.lowering.writer import Output
 from cardwright.kernel.core import Dispatch
 
 _TABLES = (
-    "HEARS REACT MODIFY MODIFY_LIVE PART_RUN PART_AIM PART_REFUSAL "
-    "OFFER REFUSAL TARGET_REFUSAL PAY PERFORM"
+    "HEARS REACT MODIFY MODIFY_LIVE PART_AIM PART_REFUSAL OFFER REFUSAL TARGET_REFUSAL PAY PERFORM"
 ).split()
 
 
@@ -51,15 +51,18 @@ def lower(plan: Plan) -> tuple[Unit, str]:
         rules.ability(ability)
     for rule in plan.rules:
         rules.rule(rule)
+    for moment in plan.moments:
+        write_resolver(output, moment)
     write_fields(output)
     write_deck_rules(output)
     _write_glue(output)
 
     unit = kernel_unit(plan)
-    unit.names.update({name: Dispatch(rules.tables[name]) for name in _TABLES})
+    tables = [*_TABLES, *(part_table(plan, moment) for moment in plan.moments)]
+    unit.names.update({name: Dispatch(rules.tables[name]) for name in tables})
     unit.names["ORDER_KEY"] = Dispatch(write_order_keys(output))
     unit.names["ENTRIES"] = Dispatch(["enter_game", "enter_imposed", "enter_tuned"])
-    write_tables(unit, plan, rules.members)
+    write_tables(unit, plan, rules.members, rules.runners)
     source = output.text()
     unit.add(source, "rules")
     return unit, source
@@ -68,6 +71,9 @@ def lower(plan: Plan) -> tuple[Unit, str]:
 def _write_glue(output: Output) -> None:
     plan, catalogue = output.plan, output.plan.catalogue
     output.function("nothing_for", "entity: Entity")
+
+    out = output.function("resolve_start")
+    out.line(f"{resolver_name(plan, catalogue.moments['start'])}(GAME, 0, 0)")
 
     out = output.function("refresh_if_automatic", "depth")
     if not catalogue.refresh_manually:

@@ -145,7 +145,6 @@ class Plan:
             "MUTED": 1 << catalogue.tags["Muted"].index,
             "MUTED_WATCH": self.reads.bit(catalogue.tags["Muted"]),
             "TURN_WATCH": self.reads.bit("turn"),
-            "START_MOMENT": self.moments[catalogue.moments["start"]],
             "HAS_GIVEN_ABILITIES": any(isinstance(r, Grant) for it in given for r in it.rules)
             or any(isinstance(it, Grant) and not it.ability.innate for it in self.rules),
         }

@@ -4,6 +4,7 @@ from collections import defaultdict
 
 from cardwright.compiler.lowering import expressions, groups
 from cardwright.compiler.lowering.expressions import value
+from cardwright.compiler.lowering.moments import part_table
 from cardwright.compiler.lowering.statements import Body, verb_name
 from cardwright.compiler.lowering.writer import Output, Writer, slug
 from cardwright.language.expression_nodes import Expression, Node, Use, free_variables
@@ -33,6 +34,7 @@ class RuleLowering:
         #: The members of each dispatch table, and each rule's place in its tables.
         self.tables: dict[str, list[str]] = defaultdict(list)
         self.members: dict[Rule, int] = {}
+        self.runners: dict[Rule, int] = {}
         self.unfinished: list[tuple[str, Writer]] = []
 
     def member(self, table: str, *parameters: str) -> Writer:
@@ -50,7 +52,8 @@ class RuleLowering:
                 self.members[rule] = len(self.tables["MODIFY_LIVE" if rule.live_stat else "MODIFY"])
                 (self.live_modifier if rule.live_stat else self.modifier)(rule)
             case Part():
-                self.members[rule] = len(self.tables["PART_RUN"])
+                self.members[rule] = len(self.tables["PART_AIM"])
+                self.runners[rule] = len(self.tables[part_table(self.plan, rule.moment)])
                 self.part(rule)
         for table, function in self.unfinished:
             self.tables[table][-1] = self.output.shared(function)
@@ -114,7 +117,9 @@ class RuleLowering:
         out.line("return amount")
 
     def part(self, rule: Part) -> None:
-        out = self.member("PART_RUN", "host: Entity", "record", "aimed: Entity", "depth")
+        out = self.member(
+            part_table(self.plan, rule.moment), "host: Entity", "record", "aimed: Entity", "depth"
+        )
         self.load(out, rule, [*rule.body], "host", "record")
         out.names[rule.target] = ["aimed"]
         with out.block(f"if {'aimed' if rule.aim else True}"):

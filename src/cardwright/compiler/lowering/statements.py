@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from functools import singledispatchmethod
 
 from cardwright.compiler.lowering import expressions, groups
+from cardwright.compiler.lowering.moments import resolver_name
 from cardwright.compiler.lowering.plan import Plan
 from cardwright.compiler.lowering.writer import Writer, slug
 from cardwright.language import statement_nodes as nodes
@@ -196,8 +197,8 @@ class Body:
 
     @lower.register
     def _(self, statement: nodes.Resolve) -> None:
-        card, moment = self.value(statement.card), self.out.plan.moments[statement.moment]
-        self.out.line(f"resolve({card}, {moment}, {self.value(statement.target)}, depth)")
+        resolve, card = resolver_name(self.out.plan, statement.moment), self.value(statement.card)
+        self.out.line(f"{resolve}({card}, {self.value(statement.target)}, depth)")
 
     @lower.register
     def _(self, statement: nodes.Make) -> None:

@@ -19,8 +19,12 @@ from cardwright.language.model import (
 )
 
 
-def write_tables(unit: Unit, plan: Plan, members: Mapping[Rule, int]) -> None:
-    _Tables(unit, plan).write(members)
+def write_tables(
+    unit: Unit, plan: Plan, members: Mapping[Rule, int], runners: Mapping[Rule, int]
+) -> None:
+    tables = _Tables(unit, plan)
+    tables.table("rule_runner", [0, *(runners.get(rule, 0) for rule in plan.rules)])
+    tables.write(members)
 
 
 def _references(variables: list[Variable]) -> int:
