@@ -11,19 +11,15 @@ from cardwright.kernel.layout import (
     first_record,
     kind,
     kind_abilities,
-    kind_offers,
-    next_in_pile,
     next_on_host,
     option_source,
     option_target,
     option_what,
-    pile_first,
     record_rule,
     tags,
     zone,
 )
 from cardwright.kernel.linked import (
-    HAS_GIVEN_ABILITIES,
     MUTED,
     OFFER,
     PAY,
@@ -47,20 +43,23 @@ def printed_ability_works(ability: int, source: Entity) -> bool:
     )
 
 
-def offer_abilities_of(actor: Entity, source: Entity, granting: int) -> None:
-    entry = kind_offers[kind[source] + granting]
-    while lists[entry]:
-        ability = lists[entry] - 1
-        if ability_innate[ability] or not tags[source] & MUTED:
-            OFFER[ability](actor, source)
-        entry += 1
-    if HAS_GIVEN_ABILITIES:
-        record = first_record[source]
-        while record:
-            ability = rule_ability[record_rule[record]] - 1
-            if ability >= 0 and is_first_grant(record, ability, source):
-                OFFER[ability](actor, source)
-            record = next_on_host[record]
+def offer(ability: int, actor: Entity, source: Entity) -> None:
+    if not REFUSAL[ability](actor, source):
+        OFFER[ability](actor, source)
+
+
+def offer_printed(ability: int, actor: Entity, source: Entity) -> None:
+    if ability_innate[ability] or not tags[source] & MUTED:
+        offer(ability, actor, source)
+
+
+def offer_given(actor: Entity, source: Entity) -> None:
+    record = first_record[source]
+    while record:
+        ability = rule_ability[record_rule[record]] - 1
+        if ability >= 0 and is_first_grant(record, ability, source):
+            offer(ability, actor, source)
+        record = next_on_host[record]
 
 
 def is_printed_on(ability: int, source: Entity) -> bool:
@@ -85,13 +84,6 @@ def granting_record(ability: int, source: Entity) -> int:
 def is_first_grant(record: int, ability: int, source: Entity) -> bool:
     """However often an ability is granted, it is offered once."""
     return granting_record(ability, source) == record and not has_printed_ability(ability, source)
-
-
-def offer_pile(actor: Entity, place: int, granting: int) -> None:
-    source = pile_first[place]
-    while source:
-        offer_abilities_of(actor, source, granting)
-        source = next_in_pile[source]
 
 
 def is_granted(ability: int, actor: Entity, source: Entity) -> bool:

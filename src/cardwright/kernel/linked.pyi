@@ -33,7 +33,6 @@ SHARED_ZONES: int
 MUTED: int
 MUTED_WATCH: int
 TURN_WATCH: int
-HAS_GIVEN_ABILITIES: int
 PATCHES: int
 
 # Lists that end with 0: of rules, and of abilities counted from 1.

@@ -9,6 +9,7 @@ from cardwright.compiler.lowering.deck_rules import write_deck_rules
 from cardwright.compiler.lowering.events import EventLowering, write_order_keys
 from cardwright.compiler.lowering.fields import write_fields
 from cardwright.compiler.lowering.moments import part_table, resolver_name, write_resolver
+from cardwright.compiler.lowering.offers import write_offers
 from cardwright.compiler.lowering.plan import Plan
 from cardwright.compiler.lowering.rules import RuleLowering
 from cardwright.compiler.lowering.statements import raiser_name
@@ -53,6 +54,7 @@ def lower(plan: Plan) -> tuple[Unit, str]:
         rules.rule(rule)
     for moment in plan.moments:
         write_resolver(output, moment)
+    write_offers(output, rules.tables["REFUSAL"], rules.tables["OFFER"])
     write_fields(output)
     write_deck_rules(output)
     _write_glue(output)
@@ -78,15 +80,6 @@ def _write_glue(output: Output) -> None:
     out = output.function("refresh_if_automatic", "depth")
     if not catalogue.refresh_manually:
         out.line("refresh(depth)")
-
-    out = output.function("offer_actions", "actor: Entity")
-    for pile in catalogue.piles.values():
-        if pile.grants:
-            block = "GAME_ANNEX" if pile.shared else "annex[actor]"
-            place = f"{block} + {pile.zone} * PILE"
-            out.line(f"offer_pile(actor, {place}, {plan.granting_zones[pile.zone]})")
-    with out.block("if zone[actor] == LOOSE"):
-        out.line("offer_abilities_of(actor, actor, 0)")
 
     entities = ("actor: Entity", "source: Entity", "aimed: Entity")
     out = output.function("raise_acted", *entities, "ability", "depth")

@@ -173,12 +173,13 @@ class RuleLowering:
 
         target_refusal = self.ability_function("TARGET_REFUSAL", ability, "aimed: Entity")
         self.require(target_refusal, aimed)
-        self.offer(ability, refusal.name, target_refusal.name)
+        self.offer(ability, target_refusal.name)
         Body(self.ability_function("PERFORM", ability, "aimed: Entity", "depth")).block(
             ability.body
         )
 
-    def offer(self, ability: Ability, refusal: str, target_refusal: str) -> None:
+    def offer(self, ability: Ability, target_refusal: str) -> None:
+        """Lists the options of an ability that is not refused outright."""
         out = self.ability_function("OFFER", ability)
         number = self.plan.abilities[ability]
         untargeted = f"add_option({number}, source, 0, 0)"
@@ -187,8 +188,6 @@ class RuleLowering:
             with out.block(f"if not {target_refusal}(actor, source, {target})"):
                 out.line(f"add_option({number}, source, {target}, 0)")
 
-        with out.block(f"if {refusal}(actor, source)"):
-            out.line("return")
         if not ability.aim:
             out.line(untargeted)
             return
