@@ -4,6 +4,7 @@ from collections import defaultdict
 
 from cardwright.compiler.lowering import expressions, groups
 from cardwright.compiler.lowering.expressions import value
+from cardwright.compiler.lowering.moments import part_table
 from cardwright.compiler.lowering.statements import Body, verb_name
 from cardwright.compiler.lowering.writer import Output, Writer, slug
 from cardwright.language.expression_nodes import Expression, Node, Use, free_variables
@@ -33,11 +34,14 @@ class RuleLowering:
         #: The members of each dispatch table, and each rule's place in its tables.
         self.tables: dict[str, list[str]] = defaultdict(list)
         self.members: dict[Rule, int] = {}
+        self.runners: dict[Rule, int] = {}
+        self.unfinished: list[tuple[str, Writer]] = []
 
     def member(self, table: str, *parameters: str) -> Writer:
-        name = f"{table.lower()}_{len(self.tables[table])}"
-        self.tables[table].append(name)
-        return self.output.function(name, *parameters)
+        function = self.output.function(f"{table.lower()}_{len(self.tables[table])}", *parameters)
+        self.tables[table].append(function.name)
+        self.unfinished.append((table, function))
+        return function
 
     def rule(self, rule: Rule) -> None:
         match rule:
@@ -48,8 +52,12 @@ class RuleLowering:
                 self.members[rule] = len(self.tables["MODIFY_LIVE" if rule.live_stat else "MODIFY"])
                 (self.live_modifier if rule.live_stat else self.modifier)(rule)
             case Part():
-                self.members[rule] = len(self.tables["PART_RUN"])
+                self.members[rule] = len(self.tables["PART_AIM"])
+                self.runners[rule] = len(self.tables[part_table(self.plan, rule.moment)])
                 self.part(rule)
+        for table, function in self.unfinished:
+            self.tables[table][-1] = self.output.shared(function)
+        self.unfinished.clear()
 
     def load(self, out: Writer, rule: Rule, used: list[Node], host: str, record: str) -> None:
         """Copy what the code will use out of the record, which may not outlast the code."""
@@ -109,7 +117,9 @@ class RuleLowering:
         out.line("return amount")
 
     def part(self, rule: Part) -> None:
-        out = self.member("PART_RUN", "host: Entity", "record", "aimed: Entity", "depth")
+        out = self.member(
+            part_table(self.plan, rule.moment), "host: Entity", "record", "aimed: Entity", "depth"
+        )
         self.load(out, rule, [*rule.body], "host", "record")
         out.names[rule.target] = ["aimed"]
         with out.block(f"if {'aimed' if rule.aim else True}"):
@@ -163,12 +173,13 @@ class RuleLowering:
 
         target_refusal = self.ability_function("TARGET_REFUSAL", ability, "aimed: Entity")
         self.require(target_refusal, aimed)
-        self.offer(ability, refusal.name, target_refusal.name)
+        self.offer(ability, target_refusal.name)
         Body(self.ability_function("PERFORM", ability, "aimed: Entity", "depth")).block(
             ability.body
         )
 
-    def offer(self, ability: Ability, refusal: str, target_refusal: str) -> None:
+    def offer(self, ability: Ability, target_refusal: str) -> None:
+        """Lists the options of an ability that is not refused outright."""
         out = self.ability_function("OFFER", ability)
         number = self.plan.abilities[ability]
         untargeted = f"add_option({number}, source, 0, 0)"
@@ -177,8 +188,6 @@ class RuleLowering:
             with out.block(f"if not {target_refusal}(actor, source, {target})"):
                 out.line(f"add_option({number}, source, {target}, 0)")
 
-        with out.block(f"if {refusal}(actor, source)"):
-            out.line("return")
         if not ability.aim:
             out.line(untargeted)
             return

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from functools import singledispatchmethod
 
 from cardwright.compiler.lowering import expressions, groups
+from cardwright.compiler.lowering.moments import resolver_name
 from cardwright.compiler.lowering.plan import Plan
 from cardwright.compiler.lowering.writer import Writer, slug
 from cardwright.language import statement_nodes as nodes
@@ -175,7 +176,7 @@ class Body:
         out = self.out
         subject = out.atom(self.value(statement.payload[0]), Type.ENTITY)
         words = [subject, *map(self.value, statement.payload[1:]), str(self.site(statement))]
-        happened = out.local("happened", "0")
+        happened = out.local("happened", "0") if statement.into else ""
         with out.block(f"if {subject if statement.needs_subject else 'True'}"):
             call = f"{raiser_name(out.plan, statement.event)}({', '.join(words)}, depth)"
             out.line(f"{happened} = {call}" if statement.into else call)
@@ -196,8 +197,8 @@ class Body:
 
     @lower.register
     def _(self, statement: nodes.Resolve) -> None:
-        card, moment = self.value(statement.card), self.out.plan.moments[statement.moment]
-        self.out.line(f"resolve({card}, {moment}, {self.value(statement.target)}, depth)")
+        resolve, card = resolver_name(self.out.plan, statement.moment), self.value(statement.card)
+        self.out.line(f"{resolve}({card}, {self.value(statement.target)}, depth)")
 
     @lower.register
     def _(self, statement: nodes.Make) -> None:
@@ -268,9 +269,11 @@ class Body:
             f"{host}, {host if statement.giver is statement.host else self.value(statement.giver)}"
         )
         own = len(effect.captures)
-        record = out.local("record", "0")
+        same = (
+            f"newest_if_same({plan.rules[effect.rules[0]]}, {hosts})" if statement.adds_up else "0"
+        )
+        record = out.local("record", same)
         if statement.adds_up:
-            out.line(f"{record} = newest_if_same({plan.rules[effect.rules[0]]}, {hosts})")
             with out.block(f"if {record}"):
                 out.line(*(f"captured[{record} + {n}] += {it}" for n, it in enumerate(values)))
         with out.block(f"if not {record}"):
