@@ -1,11 +1,14 @@
 """python -m benchmarks [--peer COMMAND] [PART...]"""
 
 import argparse
+from collections.abc import Callable, Iterator
 
-from benchmarks import measures
+from benchmarks import measures, soak
 
 parser = argparse.ArgumentParser(description="Measure Cardwright's speed and memory.")
-parser.add_argument("parts", nargs="*", metavar="PART", help="speed, memory, states or latency")
+parser.add_argument(
+    "parts", nargs="*", metavar="PART", help="speed, memory, states, soak or latency"
+)
 parser.add_argument("--games", type=int, default=100_000)
 parser.add_argument("--runs", type=int, default=5)
 parser.add_argument(
@@ -15,10 +18,11 @@ parser.add_argument(
     "decisions and wins",
 )
 arguments = parser.parse_args()
-parts = {
+parts: dict[str, Callable[[], Iterator[measures.Figure]]] = {
     "speed": lambda: measures.speed(arguments.games, arguments.runs, arguments.peer),
     "memory": measures.memory,
     "states": measures.states,
+    "soak": lambda: soak.random_decks(10 * arguments.games),
     "latency": lambda: measures.latency(arguments.runs),
 }
 if unknown := set(arguments.parts) - parts.keys():

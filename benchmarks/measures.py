@@ -40,8 +40,8 @@ def _summary(reports: list[dict[str, Any]]) -> str:
     decisions = sum(it["decisions"] for it in reports) / games
     wins = sum(it["wins"][0] for it in reports) / games
     return (
-        f"{statistics.median(rates):,.0f} games per CPU-second ({rates[0]:,.0f} to {rates[-1]:,.0f}),"
-        f" {decisions:.1f} decisions a game, Mage wins {wins:.1%}"
+        f"{statistics.median(rates):,.0f} games per CPU-second"
+        f" ({rates[0]:,.0f} to {rates[-1]:,.0f}), {decisions:.1f} decisions a game, Mage wins {wins:.1%}"
     )
 
 

@@ -12,7 +12,12 @@ from typing import Any
 import cardwright
 from cardwright import Entity, Game, Option, View
 
-SETTINGS = {"first": 0, "mulligan": False, "shuffling": False, "placement": "choose"}
+SETTINGS: dict[str, int | str] = {
+    "first": 0,
+    "mulligan": False,
+    "shuffling": False,
+    "placement": "choose",
+}
 FLAGS = {
     "Charge": "charge",
     "DivineShield": "divine_shield",
@@ -62,7 +67,7 @@ def character(view: View, place: list[Any] | None) -> int | None:
 
 
 def handles(option: Option) -> tuple[int | None, ...]:
-    return tuple(reference and reference.handle for reference in (option.card, option.target))
+    return tuple(it.handle if it else None for it in (option.card, option.target))
 
 
 def perform(game: Game, action: Record, where: str) -> None:

@@ -12,6 +12,7 @@ from hypothesis import strategies as st
 from support import PACKS, ROOT
 
 import cardwright
+from benchmarks.soak import pools, random_pair
 from cardwright.language.packs import shipped_packs
 
 DECKS = {
@@ -45,7 +46,10 @@ def rules_of(name, executor="wasm"):
 def start(name, seed, executor="wasm", **more):
     rules = rules_of(name, executor)
     players = rules.players[seed % len(rules.players)]
-    return rules.new_game(DECKS.get(name, ()), seed=seed, players=players, any_deck=True, **more)
+    # Half of Classic's games are between random decks, so that the laws meet all its cards.
+    at_random = name == "classic" and seed % 2 == 0
+    decks = random_pair(pools(rules.cards), seed) if at_random else DECKS.get(name, ())
+    return rules.new_game(decks, seed=seed, players=players, any_deck=True, **more)
 
 
 def decisions(game, seed, most=400):

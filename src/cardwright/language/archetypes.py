@@ -5,7 +5,17 @@ from cardwright.language.cursor import Cursor, refuse_children
 from cardwright.language.diagnostics import Diagnostic, Problem, problem, suggestion
 from cardwright.language.expression_nodes import Literal, SettingValue
 from cardwright.language.lexer import Line, Token, TokenKind, with_strays_adopted
-from cardwright.language.model import Archetype, Effect, Field, Heading, Setting, Type
+from cardwright.language.model import (
+    Archetype,
+    Catalogue,
+    Effect,
+    Field,
+    Heading,
+    Moment,
+    Part,
+    Setting,
+    Type,
+)
 from cardwright.language.reader import Reader
 from cardwright.language.rules import RULE_WORDS, is_statement, not_a_rule, read_rule
 from cardwright.language.scope import Binding, Scope
@@ -309,6 +319,23 @@ def check_parameters(template: Template) -> None:
         if token.text in template.parameters and token.text not in mentioned:
             hint = f"use it, as in `base FIELD {token.text}`, or take it out"
             raise problem("no-effect", f"this template never uses `{token.text}`", token.span, hint)
+
+
+def check_moments(archetype: Archetype, catalogue: Catalogue) -> None:
+    """A part that no rule will ever resolve would make the card a blank."""
+
+    def suits(moment: Moment) -> bool:
+        return any(tag in archetype.tags for tag in moment.tags)
+
+    for part in (rule for effect in archetype.effects for rule in effect.rules):
+        if isinstance(part, Part) and part.moment.tags and not suits(part.moment):
+            tags = " or ".join(f"`{tag.name}`" for tag in part.moment.tags)
+            message = f"`on {part.moment.name}` never runs on a card that is not {tags}"
+            fitting = " or ".join(
+                f"`on {it.name}`" for it in catalogue.moments.values() if suits(it)
+            )
+            hint = f"this card can have {fitting}" if fitting else "give the card such a tag"
+            raise problem("no-effect", message, part.span, hint)
 
 
 def check_unused(vocabulary: Vocabulary, template: Template) -> None:

@@ -7,7 +7,7 @@ from collections import Counter
 import cardwright.language.decision_statements
 import cardwright.language.state_statements  # noqa: F401
 from cardwright.language import habits
-from cardwright.language.archetypes import check_parameters, check_unused
+from cardwright.language.archetypes import check_moments, check_parameters, check_unused
 from cardwright.language.blocks import FORMS
 from cardwright.language.cursor import Cursor, refuse_children
 from cardwright.language.deck_building import DeckDeclarer
@@ -114,6 +114,9 @@ def _check_for_waste(vocabulary: Vocabulary) -> None:
     for template in vocabulary.templates.values():
         with vocabulary.report:
             check_parameters(template)
+    for archetype in vocabulary.catalogue.archetypes.values():
+        with vocabulary.report:
+            check_moments(archetype, vocabulary.catalogue)
     for line in [] if vocabulary.resolves_start else vocabulary.card_starts:
         message = "this never runs: only the game's `on start` runs by itself"
         hint = "move it under `game`, or write `resolve start of ...` there"

@@ -169,14 +169,21 @@ class Declarer:
             self.vocabulary.trigger_moments.pop(name.text, None)
             declared.append(Moment(name.text))
             self.catalogue.moments[name.text] = declared[-1]
-            if cursor.done or cursor.at("innate") or cursor.at("up", "to"):
+            if cursor.done or cursor.token.text in ("innate", "for") or cursor.at("up", "to"):
                 break
             name = cursor.word("the moment's name")
         innate = cursor.accept("innate")
         most = max(1, cursor.whole_number()) if cursor.accept("up", "to") else 0
-        cursor.finish()
         for moment in declared:
             moment.innate, moment.most = innate, most
+
+        def link() -> None:
+            tags = selectors.tag_list(self.reader(cursor)) if cursor.accept("for") else []
+            cursor.finish(["for"])
+            for moment in declared:
+                moment.tags = tags
+
+        self.links.append(link)
 
     def check_trigger_moment(self, cursor: Cursor) -> None:
         """Its trigger is read at each use; this finds its faults even if there is none."""

@@ -115,6 +115,8 @@ class Moment:
     innate: bool = False
     #: How many parts for it an entity may have, if that is limited.
     most: int = 0
+    #: If any are named, only a card with one of these tags may have a part for it.
+    tags: list[Tag] = field(default_factory=list)
 
 
 @dataclass(eq=False, slots=True)
