@@ -41,7 +41,8 @@ def _summary(reports: list[dict[str, Any]]) -> str:
     wins = sum(it["wins"][0] for it in reports) / games
     return (
         f"{statistics.median(rates):,.0f} games per CPU-second"
-        f" ({rates[0]:,.0f} to {rates[-1]:,.0f}), {decisions:.1f} decisions a game, Mage wins {wins:.1%}"
+        f" ({rates[0]:,.0f} to {rates[-1]:,.0f}), {decisions:.1f} decisions a game,"
+        f" Mage wins {wins:.1%}"
     )
 
 

@@ -5,12 +5,14 @@ import time
 from collections import Counter
 from collections.abc import Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import cardwright
 from benchmarks.measures import Figure
 
 CLASSES = "Druid Hunter Mage Paladin Priest Rogue Shaman Warlock Warrior".split()
 GAMES_A_PAIR = 50
+AUDITED = Path(__file__).with_name("audited.ledger")
 #: Endless deaths are a draw in these rules, which would hide a loop.
 SETTINGS = {"death_round_limit": 1000}
 
@@ -37,7 +39,7 @@ def random_pair(pool: Mapping[str, list[str]], seed: int) -> list[list[str]]:
 
 
 def random_decks(games: int) -> Iterator[Figure]:
-    rules = cardwright.load("classic")
+    rules = cardwright.load(AUDITED)
     pool = pools(rules.cards)
 
     def play(seed: int) -> tuple[cardwright.Results, list[list[str]]]:

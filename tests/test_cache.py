@@ -23,7 +23,7 @@ def builds(monkeypatch):
     counted = []
     for name in ("build_wasm", "build_python"):
         real = getattr(build, name)
-        monkeypatch.setattr(build, name, lambda it, real=real: counted.append(it) or real(it))
+        monkeypatch.setattr(build, name, lambda *it, real=real: counted.append(it) or real(*it))
     return counted
 
 
@@ -84,3 +84,16 @@ def test_processes_share_one_cache(folder):
         first, *others = pool.map(simulate, range(6))
     assert others == [first] * 5
     assert [entry.suffix for entry in folder.iterdir()] == [".entry"]
+
+
+def test_cached_plays_follow_edits_to_the_play_and_to_the_rules(folder, tmp_path):
+    rules = write(tmp_path, "game.ledger", "stat Size\narchetype Box\n  base Size 1\n")
+    plays = 'catalog game.ledger\nplay "size"\n  make box Box\n  expect box.Size = 1\n'
+    play = write(tmp_path, "game.play", plays)
+    assert [command("test", play).returncode for _ in range(2)] == [0, 0]
+    rules.write_text(rules.read_text().replace("1", "2"))
+    first, cached = command("test", play), command("test", play)
+    assert first.stdout == cached.stdout
+    assert "actual:   box.Size = 2" in cached.stdout
+    play.write_text(plays.replace("1", "2"))
+    assert command("test", play).returncode == 0

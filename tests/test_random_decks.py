@@ -6,7 +6,7 @@ import random
 import pytest
 
 import cardwright
-from benchmarks.soak import SETTINGS, pools, random_pair
+from benchmarks.soak import AUDITED, SETTINGS, pools, random_pair
 
 #: Raise it for a long run.
 GAMES = int(os.environ.get("RANDOM_DECK_GAMES", "60"))
@@ -49,10 +49,17 @@ def test_every_position_is_sound(classic):
             game.apply(generator.choice(game.options()))
 
 
-def test_no_game_fails(classic):
+def test_no_game_fails_or_breaks_an_audit():
+    classic = cardwright.load(AUDITED)
     pool = pools(classic.cards)
     assert len({card for cards in pool.values() for card in cards}) == 382
     for seed in range(4 * GAMES):
         decks = random_pair(pool, seed)
         results = cardwright.simulate(classic, 50, decks, seed=seed, settings=SETTINGS, jobs=1)
         assert results.failures == ()
+
+
+def test_the_audit_fails_a_game_that_breaks_it():
+    rules, decks = cardwright.load(AUDITED), ["mage", "warrior"]
+    with pytest.raises(cardwright.LimitError, match="object unless"):
+        cardwright.simulate(rules, 5, decks, settings={"most_in_hand": 3})

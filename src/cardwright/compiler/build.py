@@ -30,15 +30,15 @@ from cardwright.language.wording.cards import Printer
 
 
 def build_wasm(catalogue: Catalogue) -> WasmProgram:
-    unit, manifest = _lowered(catalogue)
+    unit, manifest = _lowered(catalogue, with_text=True)
     exports = unit.exports()
     module = wasm_module(unit.link(exports), exports, unit.memory)
     return WasmProgram(manifest, module + custom_section(SECTION, msgspec.json.encode(manifest)))
 
 
-def build_python(catalogue: Catalogue) -> PythonProgram:
+def build_python(catalogue: Catalogue, with_text: bool = True) -> PythonProgram:
     """It holds every function, reached or not, since a play may call any of them."""
-    unit, manifest = _lowered(catalogue)
+    unit, manifest = _lowered(catalogue, with_text)
     program = unit.link(unit.everything())
     source = PRELUDE + python_source(program)
     file = f"<cardwright {manifest.name} {manifest.fingerprint[:8]}>"
@@ -54,16 +54,16 @@ def build_python(catalogue: Catalogue) -> PythonProgram:
     )
 
 
-def _lowered(catalogue: Catalogue) -> tuple[Unit, Manifest]:
+def _lowered(catalogue: Catalogue, with_text: bool) -> tuple[Unit, Manifest]:
     plan = Plan(catalogue)
     unit, source = lower(plan)
     # Comments, layout and file names are no part of it: the same game has the same fingerprint.
     names = [*catalogue.archetypes, *catalogue.fields, *catalogue.tags, *catalogue.piles]
     content = repr((toolchain_digest(), source, plan.sizes(), unit.memory.initial, names))
-    return unit, _manifest(plan, hashlib.sha256(content.encode()).hexdigest()[:32])
+    return unit, _manifest(plan, hashlib.sha256(content.encode()).hexdigest()[:32], with_text)
 
 
-def _card_entry(printer: Printer, card: Archetype) -> CardEntry:
+def _card_entry(printer: Printer, card: Archetype, with_text: bool) -> CardEntry:
     catalogue = printer.catalogue
     declared = catalogue.archetypes.get(card.name) is card
     order = catalogue.deck_format.order if catalogue.deck_format else None
@@ -76,14 +76,14 @@ def _card_entry(printer: Printer, card: Archetype) -> CardEntry:
         codes=tuple(catalogue.card_codes.get(card, ())),
         rank=rank.value if isinstance(rank, Setting) else rank,
         numbers=printer.numbers(card),
-        text=printer.text(card) if declared else "",
+        text=printer.text(card) if declared and with_text else "",
         flavour=card.flavour,
         art=card.art,
         listed=printer.is_listed(card),
     )
 
 
-def _manifest(plan: Plan, fingerprint: str) -> Manifest:
+def _manifest(plan: Plan, fingerprint: str, with_text: bool) -> Manifest:
     catalogue = plan.catalogue
     deck_format, printer = catalogue.deck_format, Printer(catalogue)
     game_rules = [rule for effect in catalogue.game.effects for rule in effect.rules]
@@ -108,7 +108,7 @@ def _manifest(plan: Plan, fingerprint: str) -> Manifest:
         ],
         deck_format=DeckFormatEntry(deck_format.name, deck_format.number) if deck_format else None,
         capacities=catalogue.capacities,
-        cards=[_card_entry(printer, it) for it in plan.kinds],
+        cards=[_card_entry(printer, it, with_text) for it in plan.kinds],
         tags=list(catalogue.tags),
         fields=[FieldEntry(it.name, it.role, it.per) for it in plan.fields],
         piles=list(catalogue.piles),

@@ -24,18 +24,22 @@ def _checked(bundle: Bundle) -> Catalogue:
     return check(bundle).catalogue
 
 
-def program_for_python(bundle: Bundle, catalogue: Callable[[], Catalogue]) -> PythonProgram:
+def program_for_python(
+    bundle: Bundle, catalogue: Callable[[], Catalogue], with_text: bool
+) -> PythonProgram:
+    """Plays read no card's text, and so are spared composing it after each edit."""
+
     def build() -> PythonProgram:
         from cardwright.compiler.build import build_python
 
-        return build_python(catalogue())
+        return build_python(catalogue(), with_text)
 
-    return python_program(content_key(bundle), build)
+    return python_program(f"{content_key(bundle)} {with_text}", build)
 
 
 def executable_for(bundle: Bundle, executor: Executor) -> Executable:
     if executor == "python":
-        return python_executable(program_for_python(bundle, lambda: _checked(bundle)))
+        return python_executable(program_for_python(bundle, lambda: _checked(bundle), True))
     if executor != "wasm":
         raise ValueError(f'the executor is "wasm" or "python", not {executor!r}')
     from cardwright.engine.wasm_executor import wasm_executable

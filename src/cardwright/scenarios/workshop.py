@@ -41,7 +41,7 @@ class Workshop:
 
     @cached_property
     def program(self) -> PythonProgram:
-        return program_for_python(self.bundle, lambda: self.vocabulary.catalogue)
+        return program_for_python(self.bundle, lambda: self.vocabulary.catalogue, with_text=False)
 
     @cached_property
     def compiler(self) -> ScriptCompiler:

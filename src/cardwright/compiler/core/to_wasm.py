@@ -36,7 +36,7 @@ from cardwright.compiler.core.wasm_format import (
 from cardwright.kernel.core import Memory
 
 #: A function of at most this many expression nodes is inlined...
-INLINE_SIZE = 100
+INLINE_SIZE = 45
 #: ...until its caller has grown by this many, which keeps compile time linear in the rules.
 INLINE_BUDGET = 2000
 #: Up to this many words, plain loads and stores beat the call that `memory.copy` makes.
@@ -185,6 +185,9 @@ class _Emitter:
                 case Assign(name, value):
                     self.value(value)
                     self.emit(*((LOCAL_SET, self.slot(name)) if name else (DROP, None)))
+                    # Saying that it never returns keeps its registers off the ordinary path.
+                    if isinstance(value, Call) and self.never_returns(value.name):
+                        self.emit(UNREACHABLE)
                 case Store(address, index, value):
                     self.byte_offset(index)
                     self.value(value)
@@ -296,6 +299,12 @@ class _Emitter:
             self.emit(CALL, self.linker.function_index(call.name))
             return
         self.expand(callee, self.take_arguments(callee))
+
+    def never_returns(self, name: str) -> bool:
+        match self.linker.program.functions.get(name):
+            case Function(body=[*before, Jump("trap")]):
+                return all(isinstance(it, Store) for it in before)
+        return False
 
     def take_arguments(self, inlined: Function) -> list[int]:
         self.budget -= inlined.size + 1
