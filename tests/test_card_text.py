@@ -4,6 +4,7 @@ import json
 import re
 import subprocess
 import sys
+from textwrap import indent
 
 import pytest
 from support import PACKS, ROOT, command, write
@@ -81,12 +82,73 @@ def classic():
          "redirect the attack to another random character."),
         ("Betrayal",
          "Choose an enemy minion. Deal damage equal to its Attack to all minions next to it."),
-        ("Preparation", "Your spells cost (3) less this turn, until you cast a spell."),
+        ("Preparation", "The next spell you cast this turn costs (3) less."),
+        ("KirinTorMage", "Battlecry: The next Secret you play this turn costs (0)."),
+        ("Redemption", "Secret: When a friendly minion dies, return it to life with 1 Health."),
+        ("Shadowstep", "Return a friendly minion to your hand. It costs (2) less."),
+        ("AncestralHealing", "Restore a minion to full Health and give it Taunt."),
+        ("AncestralSpirit", 'Give a minion "Deathrattle: Resummon this minion."'),
+        ("DivineSpirit", "Double a minion's Health."),
+        ("NatPagle", "At the start of your turn, you have a 50% chance to draw a card."),
+        ("NobleSacrifice",
+         "Secret: When an enemy attacks, summon a 2/1 Defender as the new target."),
         ("SummoningPortal", "Your minions cost (2) less, to a minimum of (1)."),
     ],
 )  # fmt: skip
 def test_classic(classic, card, text):
     assert classic[card] == text
+
+
+def test_mechanics_that_classic_lacks():
+    expected = {
+        "Challenger": "Battlecry: Reveal a minion in each deck. "
+        "If yours costs more, gain +2 Attack.",
+        "Siphon": "Deal 2 damage to a minion. Give your hero Health equal to the damage dealt.",
+        "Pilgrimage": "Quest: Summon 2 minions. Reward: Gain 8 Armor.",
+        "Bargain": "Pact: Take 5 damage. Reward: Summon a 3/5 Boulder.",
+        "Crossroads": "Your Choose One cards have both effects combined.",
+        "Needle": "Deal exactly 3 damage to the enemy hero, ignoring Armor.",
+        "Squall": "Cast a random spell that costs less than 4 (targets chosen randomly).",
+        "Canyon": "Your Battlecries trigger twice. Your Deathrattles trigger twice.",
+        "Geyser": "Enrage: +3 Attack.",
+        "Damper": "All Hero Powers are disabled.",
+    }
+    found = texts(ROOT / "examples" / "duel_mechanics")
+    assert {name: found[name] for name in expected} == expected
+
+
+def test_text_leaves_out_nothing_that_matters(tmp_path):
+    spells = {
+        "if Hand > 3\n  stop\ndraw 2": "If there are 3 or fewer cards in your hand, draw 2 cards.",
+        "if Hand > 3\n  draw 1\n  stop\ngain 2 Armor":
+            "If there are more than 3 cards in your hand, draw a card. Otherwise, gain 2 Armor.",
+        "repeat 2\n  draw 1\n  if Hand > 3\n    stop\ngain 2 Armor":
+            "Do this twice: Draw a card. If there are more than 3 cards in your hand, stop. "
+            "Gain 2 Armor.",
+        "if Board >= board_limit\n  draw 1": "If you control 7 or more minions, draw a card.",
+        "target one Minion\nif target is not living\n  draw 1":
+            "If a minion is not living, draw a card.",
+        "summon Pup\nsummon Pup as last\ngive Taunt to last":
+            "Summon a 1/1 Pup. Summon a 1/1 Pup and give it Taunt.",
+        "gain (hero.Attack + 1) * hero.Attack Armor":
+            "Gain Armor equal to (your hero's Attack plus 1) times its Attack.",
+        "pick from each Spell in catalogue as found\ncast found on hero":
+            "Choose one of three random spells and cast it on your hero.",
+        "target one Minion\nreturn target to hand\nif target in Hand\n  give Cost -2 to target":
+            "Return a minion to its owner's hand. If it is in your hand, it costs (2) less.",
+        "target one friendly Minion\nreturn target to hand\nif target in Hand\n  discard target":
+            "Return a friendly minion to your hand and discard it.",
+        "destroy each Beast Mech": "Destroy all Mech Beasts.",
+    }  # fmt: skip
+    lines = ["use duel", "tags Beast", "wording noun Beast"]
+    lines += ["archetype Pup from Minion(cost 1, attack 1, health 1)"]
+    for number, body in enumerate(spells):
+        lines += [f"archetype S{number} from Spell(cost 1)", indent(played(body), "  ")]
+    lines += ["archetype Trial from Quest(cost 1, goal 4)"]
+    lines += ["  after Drew of holder if Hand > 3\n    advance\n  on reward\n    draw 1"]
+    found = texts(write(tmp_path, "game.ledger", "\n".join(lines)))
+    assert [found[f"S{number}"] for number in range(len(spells))] == list(spells.values())
+    assert found["Trial"].startswith("Quest (4 progress): Whenever you draw a card, if there are")
 
 
 @pytest.mark.parametrize("game", GAMES, ids=lambda path: path.name)
@@ -136,8 +198,15 @@ override wording verb banish (who) for (player) "send {who} away"
   when who is enemy "rout {who}"
 """
     lines = played("if Gold > 1\n  stop\nbanish each enemy Unit\nbanish random friendly Unit")
-    expected = "Rout all knights. Send a random friendly knight away."
+    expected = (
+        "If you have 1 or less Gold, rout all knights and send a random friendly knight away."
+    )
     assert texts(rules_with(tmp_path, lines, more))["Card"] == expected
+
+
+def test_a_silent_mention_leaves_the_name(tmp_path):
+    more = "wording mention Flying silent\narchetype Bat\n  tags Flying"
+    assert texts(rules_with(tmp_path, played("make Bat"), more))["Card"] == "Create a Bat."
 
 
 def test_what_a_triggers_wording_leaves_out_is_added(tmp_path):
@@ -249,6 +318,17 @@ def test_wrong_filters(arguments, status, said):
 def test_the_table_shows_markup_as_text(tmp_path):
     game = rules_with(tmp_path, 'name "[bold]Ox"\ntext "[/red] :smile:"')
     assert re.search(r"\[bold\]Ox +\[/red\] :smile:", command("cards", game).stdout)
+
+
+def test_a_piped_table_has_durability_and_no_padding():
+    lines = command("cards", "classic").stdout.splitlines()
+    assert lines[0].split() == ["name", "cost", "attack", "health/durability", "text"]
+    assert any(re.fullmatch(r"Fiery War Axe +2 +3 +2  \[Weapon Warrior]", it) for it in lines)
+    assert not any(it.endswith(" ") or re.search(r"\.  +\[", it) for it in lines)
+
+
+def test_the_usage_line():
+    assert command("cards", "--help").stdout.splitlines()[0].endswith(" [WORDS]...")
 
 
 def test_a_closed_pipe_is_quiet():

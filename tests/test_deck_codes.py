@@ -164,3 +164,10 @@ def test_a_card_may_have_several_numbers(tmp_path):
     rules = cardwright.load(write(tmp_path, "game.ledger", text), executor="python")
     code = encode(Contents(1, [], Counter([5, 6])))
     assert rules.write_deck(code, "code") == encode(Contents(1, [], Counter([5, 5])))
+
+
+def test_colours_in_text_saved_from_a_terminal():
+    rules = cardwright.load("classic")
+    lines = rules.write_deck("druid", "clipboard").splitlines()
+    coloured = [f"\x1b[1;32m{line}\x1b[0m" for line in lines]
+    assert rules.read_deck(coloured).cards == rules.read_deck(lines).cards

@@ -1,6 +1,7 @@
 import operator
 import re
 import sys
+from collections import Counter
 from collections.abc import Callable, Mapping
 from dataclasses import asdict
 from typing import TYPE_CHECKING, Annotated
@@ -31,7 +32,7 @@ def cards(
     game: Annotated[str, typer.Argument(metavar="GAME", help="A shipped pack's name, or a path.")],
     words: Annotated[
         list[str] | None,
-        typer.Argument(metavar="[WORDS]...", help="Only cards with these in their name or text."),
+        typer.Argument(metavar="WORDS", help="Only cards with these in their name or text."),
     ] = None,
     tags: Annotated[
         list[str] | None, typer.Option("--tag", metavar="TAG", help="Only cards with this tag.")
@@ -124,30 +125,48 @@ def _check_names(printed: Mapping[str, "Card"], tags: list[str], numbers: list[s
     report.raise_if_any()
 
 
-def _show(shown: list["Card"]) -> None:
-    from collections import Counter
+def _columns(shown: list["Card"]) -> list[list[str]]:
+    """The common numbers. One that some cards have in place of another shares its column."""
+    counts = Counter(name for card in shown for name in card.numbers)
+    common = [name for name, count in counts.most_common(4) if count * _COLUMN_SHARE >= len(shown)]
+    columns = {name: [name] for name in common}
+    for rare in (it for it in counts if it not in common):
+        lacking = {
+            tuple(it for it in common if it not in card.numbers)
+            for card in shown
+            if rare in card.numbers
+        }
+        gap = lacking.pop() if len(lacking) == 1 else ()
+        if len(gap) == 1 < len(common) and len(columns[gap[0]]) == 1:
+            columns[gap[0]].append(rare)
+    return list(columns.values())
 
+
+def _show(shown: list["Card"]) -> None:
     from rich.console import Console
     from rich.table import Table
     from rich.text import Text
 
-    counts = Counter(name for card in shown for name in card.numbers)
-    columns = [name for name, count in counts.most_common(4) if count * _COLUMN_SHARE >= len(shown)]
+    columns = _columns(shown)
     table = Table(box=None, pad_edge=False)
     table.add_column("name", overflow="fold")
-    for name in columns:
-        table.add_column(Text(name), justify="right")
+    for names in columns:
+        table.add_column(Text("/".join(names)), justify="right", overflow="fold")
     table.add_column("text", overflow="fold")
-    table.add_column("tags", overflow="fold", style="dim")
-    for card in shown:
-        numbers = [str(card.numbers.get(name, "")) for name in columns]
-        others = [f"{name}={value}" for name, value in card.numbers.items() if name not in columns]
-        cells = (card.name, *numbers, card.text, " ".join([*card.tags, *others]))
-        table.add_row(*(Text("".join(filter(str.isprintable, cell))) for cell in cells))
     console = Console()
-    if not console.is_terminal:
+    if console.is_terminal:
+        table.add_column("tags", overflow="fold", style="dim")
+    else:
         # One line for each card, so that `grep` works.
         console.width = 10_000
+    for card in shown:
+        left = dict(card.numbers)
+        numbers = ["".join(str(left.pop(it, "")) for it in names) for names in columns]
+        tags = " ".join([*card.tags, *(f"{name}={value}" for name, value in left.items())])
+        # A column of its own would pad every line to the width of the longest text.
+        inline = f"{card.text} [{tags}]".lstrip() if tags else card.text
+        cells = (card.name, *numbers, *((card.text, tags) if console.is_terminal else (inline,)))
+        table.add_row(*(Text("".join(filter(str.isprintable, cell))) for cell in cells))
     with console.capture() as capture:
         console.print(table)
     for line in capture.get().splitlines() if shown else ():

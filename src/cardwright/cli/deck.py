@@ -29,7 +29,7 @@ def deck(
     game: Annotated[str, typer.Argument(metavar="GAME", help="A shipped pack's name, or a path.")],
     decks: Annotated[
         list[str],
-        typer.Argument(metavar="DECK...", help="A file, a deck of the pack's, or a deck code."),
+        typer.Argument(metavar="DECK", help="A file, a deck of the pack's, or a deck code."),
     ],
     form: Annotated[
         Form | None, typer.Option("--as", help="Print each deck in this form.", show_default=False)

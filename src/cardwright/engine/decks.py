@@ -25,6 +25,8 @@ _COUNT_LAST = re.compile(rf"(?P<name>.+?){_GAP}+[x\u00d7*(]?\s*{_COUNT}[x\u00d7)
 _PASTED = re.compile(r"#\s*(?=\d+\s*[x\u00d7]\s*\(\d+\))", re.I)
 _HEADING = re.compile(rf"[#\s\"]*(?P<key>[^\W\d][\w ]*?)\s*[:=;,\t]{_GAP}*(?P<value>.*)")
 _TRAILING_COMMENT = re.compile(r"\s(#|//).*")
+#: What a terminal's colours leave in text that is saved from it.
+_COLOUR = re.compile(r"\x1b\[[0-9;]*m")
 _TITLE = re.compile(r"\s*###+\s*(?P<title>[^#\s].*)")
 #: How many cards one message names.
 _MOST_NAMED = 6
@@ -94,7 +96,7 @@ class DeckReader:
         report = Report()
         cards: list[int] = []
         picked: dict[str, int | None] = {}
-        lines = source.lines()
+        lines = [_COLOUR.sub("", text) for text in source.lines()]
         forms = {self.form(text) for text in lines if len(text) <= _LONGEST_LINE} - {None}
         top_heading = self.top_heading(lines)
         has_code = any(self.code_in(Span(source.name, text=text)) for text in lines)

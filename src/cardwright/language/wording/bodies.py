@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from cardwright.language import expression_nodes as nodes
 from cardwright.language import statement_nodes as statements
@@ -17,6 +17,7 @@ from cardwright.language.wording.templates import Amount
 
 #: Names that each use the one before twice would otherwise double the text with every line.
 _LARGEST_INLINED = 100
+_CARRIES_ON = "..."
 
 
 @dataclass
@@ -35,6 +36,8 @@ def prose(clauses: list[Clause], separate: bool = False) -> str:
     runs: list[list[Clause]] = []
     for clause in clauses:
         has_subject = clause.text.startswith(("it ", "they "))
+        # An order cannot carry on a sentence that has a subject.
+        has_subject |= bool(runs) and runs[-1][-1].text.startswith(("your ", marks.ARTICLE))
         follows = runs and not (clause.apart or runs[-1][-1].apart or has_subject)
         if follows and (clause.refers_back or not separate):
             runs[-1].append(clause)
@@ -56,13 +59,28 @@ def block(speaker: Speaker, body: list[Statement]) -> list[Clause]:
     clauses: list[Clause] = []
     # The last clause, and how often it has come in a row.
     single, times = "", 1
+    speaker.previous, speaker.made = "", None
+    body = _without_guards(speaker, body)
     for statement in body:
-        pronouns = speaker.pronouns
+        pronouns, says_stop = speaker.pronouns, speaker.says_stop
+        speaker.says_stop |= statement is not body[-1] or hasattr(statement, "body")
         made = [it for it in _clauses(speaker, statement) if it.text]
+        speaker.says_stop = says_stop
+        if made:
+            into = statement.into if isinstance(statement, statements.Perform) else None
+            result = speaker.meanings.get(into) if into else None
+            speaker.previous = made[-1].text
+            speaker.made = result if isinstance(result, Noun) else None
+        if made and made[0].text.startswith(_CARRIES_ON):
+            rest = made[0].text = made[0].text.removeprefix(_CARRIES_ON).lstrip()
+            if clauses:
+                clauses[-1].text = joined(clauses[-1].text, rest)
+                made, single = made[1:], ""
         is_again = made and clauses and made[0].text == single
         if (
             is_again
             and isinstance(statement, statements.Perform)
+            and not statement.into
             and steps.can_count(speaker, statement)
         ):
             times += 1
@@ -72,7 +90,28 @@ def block(speaker: Speaker, body: list[Statement]) -> list[Clause]:
         if made:
             made[0].refers_back |= speaker.pronouns > pronouns
         clauses += made
+    speaker.made = None
     return clauses
+
+
+def _without_guards(speaker: Speaker, body: list[Statement]) -> list[Statement]:
+    """Where `stop` is silent, what follows an `if` that ends in one becomes its `else`."""
+    if not speaker.lexicon.is_silent("stop", ""):
+        return body
+    guards = [
+        (index, it)
+        for index, it in enumerate(body[:-1])
+        if isinstance(it, statements.If)
+        and all(
+            branch.condition and branch.body and isinstance(branch.body[-1], statements.Stop)
+            for branch in it.branches
+        )
+    ]
+    if not guards:
+        return body
+    index, guard = guards[0]
+    rest = replace(guard.branches[0], condition=None, body=body[index + 1 :])
+    return [*body[:index], replace(guard, branches=[*guard.branches, rest])]
 
 
 def _clauses(speaker: Speaker, statement: Statement) -> list[Clause]:
@@ -148,6 +187,9 @@ def _opening(speaker: Speaker, test: Expression) -> str:
 def _branches(speaker: Speaker, branches: list[statements.Branch]) -> list[Clause]:
     first = branches[0]
     assert first.condition
+    if len(branches) == 1 and (odds := _odds(speaker, first.condition)):
+        text = prose(block(speaker, first.body))
+        return [Clause(text and f"you have {marks.ARTICLE} {odds} to {text}", apart=True)]
     if len(branches) == 2 and not branches[1].condition and _is_variation(speaker, branches):
         usual = block(speaker, branches[1].body)
         opening = _opening(speaker, first.condition)
@@ -172,7 +214,7 @@ def _branches(speaker: Speaker, branches: list[statements.Branch]) -> list[Claus
         test = listed(tests)
         opening = test if not test or test.endswith(":") else f"if {test}"
         inner = block(speaker, branch.body)
-        if not opening and len(branches) == 1:
+        if not opening and not clauses and branch is branches[-1]:
             return inner
         if clauses:
             opening = f"otherwise, {opening}" if opening else "otherwise"
@@ -181,6 +223,20 @@ def _branches(speaker: Speaker, branches: list[statements.Branch]) -> list[Claus
         text = introduced(opening, prose(inner))
         clauses.append(Clause(text, apart=True, labelled=opening.endswith(":")))
     return clauses
+
+
+def _odds(speaker: Speaker, test: Expression) -> str:
+    """Empty unless the test is of a random number against a plain one."""
+    match test:
+        case nodes.Operation(operator="<=", left=nodes.RandomNumber() as roll, right=right):
+            ends = roll.lowest, roll.highest, right
+            if all(isinstance(it, nodes.Literal | nodes.SettingValue) for it in ends):
+                low, high, limit = (values.amount(speaker, it) for it in ends)
+                share = f"{limit.say()}% chance", f"{limit.say()} in {high.say()} chance"
+                rolled = f"chance ({limit.say()} or less on a roll of {low.say()}-{high.say()})"
+                plain = marks.number(high.reference, "hundred", *share)
+                return marks.number(low.reference, "one", plain, rolled)
+    return ""
 
 
 def _is_silent(speaker: Speaker, body: list[Statement]) -> bool:
@@ -246,8 +302,7 @@ def _repeat(speaker: Speaker, loop: statements.Repeat) -> list[Clause]:
 def _how_often(times: Amount) -> str:
     if not times.reference:
         return f"as many times as {times.say()}"
-    several = marks.number(times.reference, "two", "twice", f"{times.say()} times")
-    return joined(marks.number(times.reference, "one", "once", several), times.tail)
+    return joined(times.say("times"), times.tail)
 
 
 def _options(speaker: Speaker, choice: statements.ChooseBranch) -> Clause:

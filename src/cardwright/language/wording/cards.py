@@ -37,12 +37,13 @@ class Printer:
             amounts = {name: Amount(f"#{index}") for name, index in numbers.items()}
             return Wording((Case(card.text),)).fill(amounts)
         speaker = Speaker(self.lexicon, card.tags)
+        speaker.card = card
         rules = self._rules(speaker, card)
         text = paragraph([*self._keywords(card), *rules, *self._bases(speaker, card)])
         for name in card.templates:
             if wording := self.lexicon.get("template", name):
                 once = re.sub(f"(?<={marks.CAPITAL})whenever ", "when ", text)
-                words = Words(text, forms={"once": once})
+                words = Words(text, {"tallied"} if speaker.tallied else set(), {"once": once})
                 fillers = {
                     **groups.printed(speaker, card, wording),
                     "self": speaker.me,

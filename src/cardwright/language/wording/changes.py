@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
+from cardwright.language.expression_nodes import FieldValue, Variable
 from cardwright.language.model import Change, Tag
 from cardwright.language.wording import marks, values
 from cardwright.language.wording.english import joined, listed
@@ -32,6 +33,10 @@ def changed(speaker: Speaker, sort: str, host: Noun, changes: list[Change]) -> s
             key = name if change.operator == "gain" else f"no {name}"
         if lexicon.is_silent(sort, key):
             continue
+        if sort == "give" and _doubles(speaker, host, change):
+            stat = values.field_name(speaker, name, host)
+            clauses.append(f"double {host.say('possessive')} {stat}")
+            continue
         amount = values.amount(speaker, change.amount) if change.amount else Amount("0")
         if wording := lexicon.get(sort, key):
             text = wording.fill({"self": speaker.me, "it": host, "amount": amount})
@@ -50,6 +55,17 @@ def changed(speaker: Speaker, sort: str, host: Noun, changes: list[Change]) -> s
         clauses.append(f"{host.say('subject')} {host.say(lose)} {listed(found.losses)}")
     clauses += [_replacing(speaker, sort, host, *other) for other in found.others]
     return listed(list(filter(None, clauses)))
+
+
+def _doubles(speaker: Speaker, host: Noun, change: Change) -> bool:
+    amount = change.amount and values.resolved(speaker, change.amount)
+    return (
+        change.operator == "+"
+        and isinstance(amount, FieldValue)
+        and change.target in (amount.field, amount.field.maximum)
+        and isinstance(owner := values.resolved(speaker, amount.subject), Variable)
+        and speaker.meanings.get(owner) is host
+    )
 
 
 def _gaining(speaker: Speaker, sort: str, host: Noun, found: _Sorted) -> str:
@@ -99,11 +115,11 @@ def _replacing(speaker: Speaker, sort: str, host: Noun, change: Change, amount: 
     )
     equal = "equal to " if "computed" in amount.traits else ""
     if change.operator == "*":
+        double, general = f"double {stat}", f"multiply {stat} by {amount.whole()}"
         if sort == "modify":
-            return f"{stat} is multiplied by {amount.whole()}"
-        general = f"multiply {stat} by {amount.whole()}"
+            double, general = f"{stat} is doubled", f"{stat} is multiplied by {amount.whole()}"
         if amount.reference and not amount.each:
-            return marks.number(amount.reference, "two", f"double {stat}", general)
+            return marks.number(amount.reference, "two", double, general)
         return general
     if sort == "modify":
         return f"{stat} is {equal and 'always '}{equal}{amount.whole()}"

@@ -22,6 +22,8 @@ if TYPE_CHECKING:
 _SORTS = {
     "verb": ("verb", "self"),
     "define": ("definition", "self"),
+    "result": ("verb", ""),
+    "tally": ("verb", "self it"),
     "property": ("property", "self it"),
     "adjective": ("adjective or tag", "self"),
     "is": ("adjective or tag", "self it"),
@@ -32,6 +34,7 @@ _SORTS = {
     "option": ("option", ""),
     "field": ("field", "it"),
     "each": ("field", "it"),
+    "with": ("field", "amount"),
     "base": ("field", "self amount"),
     "change": ("field", "amount"),
     "modify": ("field or tag", "self it amount"),
@@ -49,15 +52,20 @@ _SORTS = {
     "template": ("template", "self text"),
     "mention": ("tag", "name"),
     "archetype": ("card", ""),
+    "copy": ("sort of copy", "it original"),
     "stop": ("", ""),
     "require": ("", ""),
 }
+_PATTERNED = ("verb", "define", "result", "tally")
 _ONLY_SILENT = ("tag", "archetype", "require")
-_FORMS = (*marks.NUMBER_FORMS, *"possessive subject bare one all from whole counted".split())
+_FORMS = (
+    *marks.NUMBER_FORMS,
+    *"possessive subject bare many one all from whole counted original".split(),
+)
 _TEXT_FORMS = ("sentences", "once")
 _TRAITS = (
     *"self holder friendly enemy other target unrestricted known plural random".split(),
-    *"computed reported labelled player anything".split(),
+    *"computed reported labelled player anything made fresh full one tallied".split(),
 )
 
 
@@ -71,7 +79,7 @@ def declare(declarer: Declarer, cursor: Cursor) -> None:
     slots: list[str] = []
     if not _SORTS[sort.text][0]:
         heads = [(sort, "")]
-    elif sort.text in ("verb", "define"):
+    elif sort.text in _PATTERNED:
         first = cursor.token
         pattern, slots = _pattern(cursor)
         heads = [(first, pattern)]
@@ -123,6 +131,7 @@ def _head(cursor: Cursor, sort: str) -> tuple[Token, str]:
 def _read(
     vocabulary: Vocabulary, cursor: Cursor, sort: str, head: str, slots: list[str], span: Span
 ) -> None:
+    slots = [] if sort == "result" else slots
     names = [*_SORTS[sort][1].split(), *slots, *_checked_head(vocabulary, sort, head, span)]
     if cursor.done and sort in ("noun", "keyword"):
         usual = Case(head.split()[-1] if sort == "noun" else spaced(head))
@@ -143,10 +152,10 @@ def _read(
 def _checked_head(vocabulary: Vocabulary, sort: str, head: str, span: Span) -> list[str]:
     """The placeholders that come from the thing that is worded."""
     catalogue, what = vocabulary.catalogue, _SORTS[sort][0]
-    if sort in ("verb", "define"):
+    if sort in _PATTERNED:
         _check_pattern(vocabulary, sort, head, span)
-    if sort in ("verb", "define") or not what:
-        return []
+    if sort in _PATTERNED or not what:
+        return list(catalogue.fields) if sort == "tally" else []
     names = [it for it in re.findall(r"\w+", head) if it not in ("friendly", "enemy", "no", "and")]
     if "." in head:
         _check_name(vocabulary, names[0], "event", catalogue.events, span)
@@ -166,6 +175,7 @@ def _checked_head(vocabulary: Vocabulary, sort: str, head: str, span: Span) -> l
         "ability": catalogue.abilities,
         "template": vocabulary.templates,
         "card": catalogue.archetypes,
+        "sort of copy": ("rules", "effects"),
     }
     for name in names or [head]:
         known = [it for table in what.split(" or ") for it in tables[table]]
@@ -193,7 +203,7 @@ def _check_name(
 def _check_pattern(vocabulary: Vocabulary, sort: str, head: str, span: Span) -> None:
     all_slots: list[list[Slot]] = (
         [verb.slots for verbs in vocabulary.verbs.values() for verb in verbs]
-        if sort == "verb"
+        if sort != "define"
         else [phrase.slots for phrases in vocabulary.phrases.values() for phrase in phrases]
     )
     first = head.split()[0]
@@ -215,7 +225,7 @@ def _case(vocabulary: Vocabulary, cursor: Cursor, names: list[str]) -> Case:
     """`when NAME is TRAIT... [and NAME is TRAIT...]`, and its text."""
     catalogue = vocabulary.catalogue
     tables = (_TRAITS, catalogue.tags, vocabulary.phrases, catalogue.piles)
-    known = [trait for table in tables for trait in table]
+    known = [it for table in (*tables, catalogue.events, catalogue.moments) for it in table]
     needs: dict[str, frozenset[str]] = {}
     cursor.expect("when")
     while not needs or cursor.accept("and"):

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from dataclasses import replace
 
 from cardwright.language import expression_nodes as nodes
 from cardwright.language import statement_nodes as statements
@@ -23,7 +24,7 @@ from cardwright.language.wording import bodies, changes, groups, marks, steps, v
 from cardwright.language.wording.declarations import numbers_of
 from cardwright.language.wording.english import introduced, joined, listed, paragraph
 from cardwright.language.wording.nouns import Noun, Speaker
-from cardwright.language.wording.templates import Amount, Filler, Words
+from cardwright.language.wording.templates import Amount, Filler, Words, pattern_of
 
 #: An effect that is given within this many others goes by its name.
 _DEEPEST = 2
@@ -128,7 +129,10 @@ def _effect_filler(clauses: list[bodies.Clause]) -> Words:
 
 def _part(speaker: Speaker, part: Part) -> str:
     name = part.moment.name
-    if speaker.lexicon.is_silent("on", name) or not (clauses := _aimed(speaker, part)):
+    outer, speaker.moment = speaker.moment, name
+    clauses = [] if speaker.lexicon.is_silent("on", name) else _aimed(speaker, part)
+    speaker.moment = outer
+    if not clauses:
         return ""
     effect = _effect_filler(clauses)
     if wording := speaker.lexicon.get("on", name):
@@ -195,7 +199,8 @@ def occasion(speaker: Speaker, trigger: Trigger) -> str:
             text = joined(phase, spaced(name), about)
     last = speaker.last
     for variable in hidden:
-        word = {0: "for", 1: "from"}.get(variable.slot or 0, f"with the {variable.name} being")
+        agent = "by" if re.search(r"\b(is|are) \w+ed$", text) else "from"
+        word = {0: "for", 1: agent}.get(variable.slot or 0, f"with the {variable.name} being")
         text += f" {word} {groups.noun(speaker, variable).say()}"
     speaker.last = last or speaker.last
     rest = listed(list(filter(None, (values.operand(speaker, it) for it in tests))))
@@ -237,6 +242,9 @@ def _describe(speaker: Speaker, variable: Variable, tests: list[Expression]) -> 
 
 def _trigger(speaker: Speaker, trigger: Trigger) -> str:
     outer = speaker.event, speaker.payload
+    if tally := _tally(speaker, trigger):
+        speaker.event, speaker.payload = outer
+        return tally
     when = occasion(speaker, trigger)
     body = trigger.body
     if when and any(isinstance(it, statements.Expire) for it in body):
@@ -247,6 +255,66 @@ def _trigger(speaker: Speaker, trigger: Trigger) -> str:
     text = bodies.prose(bodies.block(speaker, body))
     speaker.event, speaker.payload = outer
     return when and introduced(when, text)
+
+
+def _subject_alone(speaker: Speaker, trigger: Trigger) -> Noun | None:
+    """The subject of a trigger that asks nothing else of its event."""
+    if not trigger.event or trigger.before or _whereabouts(speaker, trigger.zones):
+        return None
+    speaker.event, speaker.payload = trigger.event.name, trigger.payload
+    if _describe(speaker, trigger.payload[0], _conjuncts(trigger.condition)):
+        return None
+    return groups.noun(speaker, trigger.payload[0])
+
+
+def _tally(speaker: Speaker, trigger: Trigger) -> str:
+    """A trigger that only counts its events, worded as the total to reach."""
+    step = trigger.body[0] if len(trigger.body) == 1 else None
+    if not isinstance(step, statements.Perform) or not speaker.card:
+        return ""
+    wording = speaker.lexicon.get("tally", pattern_of(step.verb.slots))
+    rules = [rule for effect in speaker.card.effects if not effect.innate for rule in effect.rules]
+    if not wording or [it for it in rules if isinstance(it, Trigger)] != [trigger]:
+        return ""
+    if not (subject := _subject_alone(speaker, trigger)):
+        return ""
+    arguments = (values.filler(speaker, it) for it in step.arguments[1:])
+    fillers = groups.printed(speaker, speaker.card, wording)
+    fillers |= dict(zip(wording.slots, arguments, strict=True))
+    subject = replace(subject, extra={*subject.extra, speaker.event})
+    text = wording.fill({**fillers, "self": speaker.me, "it": subject})
+    speaker.tallied |= bool(text)
+    return text
+
+
+def _for_the_next(speaker: Speaker, statement: statements.Give, host: Noun) -> str:
+    """A modifier of your cards that ends at an event of one of them is for that one alone."""
+    rules, ending = statement.effect.rules, statement.ending
+    if host is not speaker.you or len(rules) != 2 or not _only_ends(rules[1]):
+        return ""
+    modifier, trigger = rules
+    if not isinstance(modifier, Modifier) or not isinstance(trigger, Trigger) or modifier.condition:
+        return ""
+    if not any(isinstance(it, statements.Expire) for it in trigger.body):
+        return ""
+    if ending and any(getattr(it, "event", None) for it in ending.rules):
+        return ""
+    trial = Speaker(speaker.lexicon, [])
+    trial.meanings = {**speaker.meanings, modifier.me: trial.you, trigger.me: trial.you}
+    trial.meanings |= {it: trial.you for it, noun in speaker.meanings.items() if noun is host}
+    group, subject = groups.noun(trial, modifier.group), _subject_alone(trial, trigger)
+    if not subject or not group.tags or group.tags != subject.tags or group.fixed:
+        return ""
+    if any(it.side != "friendly" or it.adjectives or it.qualifiers for it in (group, subject)):
+        return ""
+    name = Noun(trial, tags=group.tags).say("bare")
+    when = _CONJUNCTION.sub("", occasion(trial, trigger))
+    if not when.endswith(suffix := f" {marks.ARTICLE} {name}"):
+        return ""
+    phrase = joined("the next", name, when.removesuffix(suffix), "this turn" if ending else "")
+    only = speaker.meanings[modifier.member] = Noun(speaker, phrase, extra=group.extra)
+    speaker.meanings |= {modifier.me: host, modifier.giver: speaker.me}
+    return changes.changed(speaker, "modify", only, modifier.changes)
 
 
 def _until(speaker: Speaker, trigger: Trigger) -> str:
@@ -274,6 +342,8 @@ def given(speaker: Speaker, statement: statements.Give) -> list[bodies.Clause]:
     apart = False
     if (own := named_effect(speaker, effect, host)) is not None:
         texts = [own]
+    elif text := _for_the_next(speaker, statement, host):
+        return [bodies.Clause(text, apart=True)]
     elif made := _plain_changes(effect):
         texts = [changes.changed(speaker, "give", host, made)]
         speaker.stale |= {

@@ -210,7 +210,12 @@ def _contents(speaker: Speaker, owner: Noun, pile: Pile) -> Noun:
 def _attribute(speaker: Speaker, value: nodes.Attribute) -> Noun:
     subject = noun(speaker, value.subject)
     if value.name == "kind":
-        return Owned(speaker, "a fresh copy of {}", owner=subject)
+        traits = {"fresh"}
+        if speaker.payload and subject is speaker.meanings.get(speaker.payload[0]):
+            traits.add(speaker.event)
+        elif subject is speaker.me:
+            traits.add(speaker.moment)
+        return Owned(speaker, "a fresh copy of {}", owner=subject, extra=traits)
     if value.name in ("holder", "side"):
         if subject is speaker.you or "player" in subject.extra or subject.name == "player":
             return subject
@@ -221,6 +226,8 @@ def _attribute(speaker: Speaker, value: nodes.Attribute) -> Noun:
     if value.name == "next" and subject is speaker.you:
         return Noun(speaker, "the next player", extra={"player"})
     if value.name == "next" and speaker.lexicon.catalogue.most_players == 2:
+        if isinstance(subject, Owned) and speaker.event:
+            return Noun(speaker, "the other player", extra={"player"})
         names["next"] = "opponent"
     return Owned(speaker, "{'s} " + names.get(value.name, value.name), owner=subject)
 
@@ -234,6 +241,8 @@ class Owned(Noun):
     def say(self, form: str = "", implied: frozenset[str] = frozenset()) -> str:
         if "|" in form or not self.owner:
             return super().say(form, implied)
+        if form == "original":
+            return self.owner.say()
         gap, owner_form = ("{}", "") if "{}" in self.fixed else ("{'s}", "possessive")
         text = self.fixed.replace(gap, self.owner.say(owner_form))
         return f"{text}'s" if form == "possessive" else text
@@ -244,7 +253,7 @@ def mention(speaker: Speaker, card: Archetype) -> Noun:
     lexicon, title = speaker.lexicon, marks.plain(card.title)
     result = Noun(speaker, name=title, quantity="one", extra={tag.name for tag in card.tags})
     for tag in card.tags:
-        if wording := lexicon.get("mention", tag.name):
+        if (wording := lexicon.get("mention", tag.name)) and wording.text:
             fillers = printed(speaker, card, wording)
             one, many = (
                 wording.fill({**fillers, "name": Words(it)}) for it in (title, plural(title))
@@ -303,8 +312,11 @@ def narrow(speaker: Speaker, group: Noun, member: Variable, test: Expression) ->
         ):
             name = values.field_name(speaker, field.name)
             limit = values.amount(speaker, test.right)
-            text = f"with {values.BOUNDS[test.operator].format(limit.whole())} {name}"
-            if test.operator == ">" and limit.reference and not limit.each:
+            bound = values.BOUNDS[test.operator].format(limit.whole())
+            text = f"with {bound} {name}"
+            if wording := lexicon.get("with", field.name):
+                text = wording.fill({"amount": Words(bound)})
+            elif test.operator == ">" and limit.reference and not limit.each:
                 text = marks.number(limit.reference, "zero", f"with {name}", text)
             group.qualifiers.append(text)
         case nodes.Within(group=nodes.Filtered() as inner) if test.subject is member and isinstance(

@@ -14,7 +14,7 @@ ARTICLE = "\ue003"
 #: The next letter is a capital.
 CAPITAL = "\ue004"
 
-NUMBER_FORMS = ("signed", "size", "count", "words")
+NUMBER_FORMS = ("signed", "size", "count", "words", "times")
 _WORDS = "zero one two three four five six seven eight nine ten".split()
 _INNERMOST = re.compile(f"{_OPEN}([^{_OPEN}{_CLOSE}]*){_CLOSE}")
 _VOWEL_SOUND = re.compile(r"(?!uni[cfotv]|us[eu]|one\b|eu)[aeiou]|hour|hon[eo]|8|1[18](?!\d)", re.I)
@@ -27,7 +27,8 @@ def plain(text: str) -> str:
 def number(reference: str, form: str = "", *choices: str) -> str:
     """A reference is a whole number, or `#` and a setting's index; `~` before it negates it.
 
-    The forms `zero`, `one` and `two` pick the first choice for that value, and `sign` below 0.
+    The forms `zero`, `one`, `two` and `hundred` pick the first choice for that value, and `sign`
+    below 0.
     """
     return _OPEN + _NEXT.join((reference, form, *choices)) + _CLOSE
 
@@ -56,6 +57,10 @@ def _spoken(mark: str, values: Sequence[int]) -> str:
     match form:
         case "zero" | "one" | "two":
             return choices[value != _WORDS.index(form)]
+        case "hundred":
+            return choices[value != 100]
+        case "times":
+            return {1: "once", 2: "twice"}.get(value, f"{value} times")
         case "sign":
             return choices[value >= 0]
         case "signed":

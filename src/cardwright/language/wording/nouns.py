@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 
 from cardwright.language.expression_nodes import Conditional, Expression, Node, Variable
-from cardwright.language.model import Catalogue, Setting, Tag, spaced
+from cardwright.language.model import Archetype, Catalogue, Setting, Tag, spaced
 from cardwright.language.wording import marks
 from cardwright.language.wording.english import joined, plural
 from cardwright.language.wording.templates import Amount, Wording
@@ -79,6 +79,18 @@ class Speaker:
         self.stale: set[Variable] = set()
         #: Names that the block being worded acts on. A test that they exist goes without saying.
         self.acted_on: set[Node] = set()
+        #: What a verb's result is called, by the name that it was given.
+        self.results: dict[Node, str] = {}
+        #: The clause before the statement being worded, and what that clause made.
+        self.previous = ""
+        self.made: Noun | None = None
+        #: The moment of the part being worded.
+        self.moment = ""
+        #: A `stop` here skips something that no rewording accounts for.
+        self.says_stop = False
+        #: The card itself, and whether a trigger of its has been worded as a tally.
+        self.card: Archetype | None = None
+        self.tallied = False
         self.you = Noun(self, fixed="you", plural=True, extra={"holder", "friendly", "player"})
         homed = lexicon.head([tag for tag in tags if tag.home])
         name = lexicon.name("noun", homed.name).split("|")[0] if homed else "card"
@@ -118,7 +130,7 @@ class Noun:
     @property
     def traits(self) -> set[str]:
         flags = {"other": self.other, "random": self.random, "known": self.known}
-        flags["plural"] = self.is_plural
+        flags |= {"plural": self.is_plural, "made": self.speaker.made is self}
         named = {self.side, *self.extra, *(tag.name for tag in self.tags)}
         traits = named | {name for name, holds in flags.items() if holds}
         return traits - {"unrestricted"} if self.known else traits
@@ -206,10 +218,12 @@ class Noun:
             return joined("a random" if self.random else "", "one of", place.removeprefix("among "))
         if self._is_unique() and side and not (self.adjectives or self.qualifiers):
             return self._heads(side)[0]
-        whole = self.quantity == "all" and not self.count and form not in ("bare", "one")
+        whole = self.quantity == "all" and not self.count and form not in ("bare", "many", "one")
         yours = whole and side == "friendly" and not self.adjectives and form != "all"
         one, many = self._heads("" if yours else side)
         described = self._unworded()[0 if self.name or lexicon.head(self.tags) else 1 :]
+        # Of two nouns that no pile is home to, neither implies the other.
+        kinds = [it for it in self.tags if not it.home and lexicon.get("noun", it.name)]
         keywords = [
             lexicon.name("keyword", it.name) for it in self.tags if lexicon.get("keyword", it.name)
         ]
@@ -218,12 +232,13 @@ class Noun:
             "random" if self.random else "",
             *self.adjectives,
             *(lexicon.adjective(tag.name, self.speaker.me) for tag in described[::-1]),
+            *(lexicon.name("noun", tag.name).split("|")[0] for tag in kinds[1:]),
         )
         after = joined(
             "with " + " and ".join(keywords) if keywords else "", *self.qualifiers, place
         )
-        if form == "bare":
-            return joined("other" if other else "", before, one, after)
+        if form in ("bare", "many"):
+            return joined("other" if other else "", before, one if form == "bare" else many, after)
         if self.quantity == "the":
             number = self.count.say("|" + self.count.say() + " ") if self.count else ""
             head = self.count.say(f"{one}|{many}") if self.count else one

@@ -4,7 +4,16 @@ from __future__ import annotations
 
 from cardwright.language import limits
 from cardwright.language import statement_nodes as steps
-from cardwright.language.expression_nodes import Expression, Literal, Operation, PileOf, Variable
+from cardwright.language.expression_nodes import (
+    Expression,
+    FieldValue,
+    KindValue,
+    Literal,
+    Only,
+    Operation,
+    PileOf,
+    Variable,
+)
 from cardwright.language.model import Change, spaced
 from cardwright.language.wording import changes, groups, marks, values
 from cardwright.language.wording.english import joined
@@ -70,6 +79,9 @@ def step(speaker: Speaker, statement: steps.Statement) -> str:
         case steps.GiveCopies():
             what = "printed rules" if statement.printed else "given effects"
             original = values.without_kind(statement.original)
+            if wording := lexicon.get("copy", "rules" if statement.printed else "effects"):
+                host, source = (groups.noun(speaker, it) for it in (statement.host, original))
+                return wording.fill({"it": host, "original": source})
             return f"give {say(statement.host)} the {what} of {say(original)}"
         case steps.Cancel():
             wording = lexicon.get("cancel", speaker.event)
@@ -80,7 +92,9 @@ def step(speaker: Speaker, statement: steps.Statement) -> str:
             )
         case steps.Stop():
             wording = lexicon.get("stop", "")
-            return wording.text if wording else "stop"
+            if wording and (wording.text or not speaker.says_stop):
+                return wording.text
+            return "stop"
         case steps.StopRepeating():
             return "stop repeating"
         case steps.Expire():
@@ -116,6 +130,9 @@ def performed(speaker: Speaker, statement: steps.Perform, times: Amount | None =
     """`times` counts the card that it names; see `can_count`."""
     pattern = pattern_of(statement.verb.slots)
     me, *arguments = (values.filler(speaker, it) for it in statement.arguments)
+    for value, filler in zip(statement.arguments[1:], arguments, strict=True):
+        if isinstance(filler, Amount) and _is_full(speaker, value, statement.arguments[1:]):
+            filler.traits.add("full")
     wording = speaker.lexicon.get("verb", pattern)
     if wording:
         fillers = {"self": me, **dict(zip(wording.slots, arguments, strict=True))}
@@ -128,7 +145,20 @@ def performed(speaker: Speaker, statement: steps.Perform, times: Amount | None =
     if statement.into and statement.into.type.is_reference:
         result = speaker.meanings[statement.into] = Noun(speaker, quantity="one", known=True)
         speaker.last = result
+        named = [it.archetype for it in statement.arguments if isinstance(it, KindValue)]
+        result.name = marks.plain(named[0].title) if len(named) == 1 else ""
+    elif statement.into and (called := speaker.lexicon.get("result", pattern)) and called.text:
+        speaker.results[statement.into] = called.text
     return text
+
+
+def _is_full(speaker: Speaker, amount: Expression, arguments: list[Expression]) -> bool:
+    """Whether it is the most that a pool of another of the arguments holds."""
+    return (
+        isinstance(amount, FieldValue)
+        and any(it.maximum is amount.field for it in speaker.lexicon.catalogue.fields.values())
+        and any(amount.subject is (it.member if isinstance(it, Only) else it) for it in arguments)
+    )
 
 
 def _unworded(speaker: Speaker, statement: steps.Perform, arguments: list[Filler]) -> str:

@@ -106,7 +106,7 @@ class Amount:
 
     def whole(self) -> str:
         """Where there is no end of a clause to put `for each` at."""
-        if self.each and self.reference == "1":
+        if self.each and self.reference == "1" and self.text:
             return self.text
         return joined(self.say(), self.tail)
 

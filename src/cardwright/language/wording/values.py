@@ -62,6 +62,8 @@ class Computed(Amount):
         super().__init__(
             traits={"computed", "reported"} if value in speaker.payload else {"computed"}
         )
+        if isinstance(value, nodes.Use):
+            self.traits.add(value.definition.name)
         self.speaker, self.value = speaker, value
 
     def say(self, form: str = "", implied: frozenset[str] = frozenset()) -> str:
@@ -75,7 +77,7 @@ def amount(speaker: Speaker, value: Expression) -> Amount:
         return Amount(text=field_of(speaker, old, "former"), traits={"computed"})
     match value := resolved(speaker, value):
         case nodes.Literal():
-            return Amount(str(value.value))
+            return Amount(str(value.value), traits={"one"} if value.value == 1 else set())
         case nodes.SettingValue():
             return Amount(lexicon.reference(value.setting))
         case nodes.RandomNumber():
@@ -109,6 +111,8 @@ def _per_point(value: Amount) -> Amount:
 def _computed(speaker: Speaker, value: Expression) -> str:
     match value:
         case Variable():
+            if value in speaker.results:
+                return speaker.results[value].partition("|")[0]
             if value.type is Type.TRUTH:
                 return spaced(value.name)
             return "that much" if value in speaker.payload else f"the {spaced(value.name)}"
@@ -122,7 +126,7 @@ def _computed(speaker: Speaker, value: Expression) -> str:
             name = field_name(speaker, pool.field.name)
             return f"{groups.noun(speaker, pool.subject).say('possessive')} missing {name}"
         case nodes.Operation():
-            sides = (amount(speaker, it).whole() for it in (value.left, value.right))
+            sides = (_term(speaker, it, value) for it in (value.left, value.right))
             return _ARITHMETIC[value.operator].format(*sides)
         case nodes.Aggregate():
             speaker.meanings[value.member], last = Noun(speaker, "it"), speaker.last
@@ -137,6 +141,15 @@ def _computed(speaker: Speaker, value: Expression) -> str:
             test = operand(speaker, value.condition)
             return f"{other} ({chosen} if {test})" if test else chosen
     return "the number of turns so far"
+
+
+def _term(speaker: Speaker, value: Expression, whole: nodes.Operation) -> str:
+    inner = resolved(speaker, value)
+    if not isinstance(inner, nodes.Operation) or (inner.operator == "-" and is_zero(inner.left)):
+        return amount(speaker, value).whole()
+    text = _computed(speaker, inner)
+    is_loose = whole.operator in ("*", "/") or (whole.operator == "-" and value is whole.right)
+    return f"({text})" if is_loose and inner.operator in ("+", "-") else text
 
 
 def field_name(speaker: Speaker, name: str, owner: Noun | None = None) -> str:
@@ -185,7 +198,11 @@ def condition(speaker: Speaker, test: Expression, holds: bool = True) -> str:
         case nodes.Not():
             return condition(speaker, test.operand, not holds)
         case nodes.Connective():
-            parts = [text for it in test.operands if (text := operand(speaker, it, holds))]
+            parts = [operand(speaker, it, holds) for it in test.operands]
+            if (test.operator == "or") == holds and not all(parts):
+                # One way for it to hold is taken for granted, and so the whole is.
+                return ""
+            parts = list(filter(None, parts))
             if all(it.startswith(_CONTROL) for it in parts):
                 parts[1:] = [it.removeprefix(_CONTROL).strip() for it in parts[1:]]
             return listed(parts, "and" if (test.operator == "and") == holds else "or")
@@ -201,7 +218,7 @@ def condition(speaker: Speaker, test: Expression, holds: bool = True) -> str:
             return _description(speaker, group, holds)
         case nodes.Within():
             pile = test.group.pile.name if isinstance(test.group, nodes.PileOf) else ""
-            if speaker.lexicon.is_silent("pile", pile):
+            if speaker.lexicon.is_silent("pile", pile) or (holds and _arrived(speaker, test, pile)):
                 return ""
             subject = _being(speaker, test.subject, holds)
             return f"{subject} {'in' if pile else 'among'} {groups.pile_name(speaker, test.group)}"
@@ -219,6 +236,8 @@ def condition(speaker: Speaker, test: Expression, holds: bool = True) -> str:
         case nodes.AbilityIs():
             what = "" if isinstance(test.wanted, Ability) else marks.ARTICLE
             return joined("the action is", "" if holds else "not", what, spaced(test.wanted.name))
+        case Variable() if not holds and "|" in speaker.results.get(test, ""):
+            return speaker.results[test].partition("|")[2]
         case nodes.Literal():
             return "yes" if bool(test.value) == holds else "no"
         case nodes.SettingValue():
@@ -231,6 +250,19 @@ def condition(speaker: Speaker, test: Expression, holds: bool = True) -> str:
     if holds or not text:
         return text
     return f"{text[:-1]} does not apply" if text.endswith(":") else f"not {text}"
+
+
+def _arrived(speaker: Speaker, test: nodes.Within, pile: str) -> bool:
+    """Whether it only asks if the clause before did what it says, and sent something there."""
+    if not isinstance(test.group, nodes.PileOf) or test.subject not in speaker.acted_on:
+        return False
+    subject, owner = (groups.noun(speaker, it) for it in (test.subject, test.group.owner))
+    side = "friendly" if owner is speaker.you else "enemy"
+    return (
+        subject is speaker.last
+        and subject.side == side
+        and speaker.previous.endswith(f" {speaker.lexicon.name('pile', pile)}")
+    )
 
 
 def operand(speaker: Speaker, test: Expression, holds: bool = True) -> str:
@@ -262,10 +294,8 @@ def _description(speaker: Speaker, group: nodes.Filtered, holds: bool) -> str:
 
 def _quality(speaker: Speaker, subject: Expression, name: str, holds: bool) -> str:
     lexicon = speaker.lexicon
-    if wording := lexicon.get("is", name):
-        text = wording.fill({"self": speaker.me, "it": groups.noun(speaker, subject)})
-        if holds or not text:
-            return text
+    if holds and (wording := lexicon.get("is", name)):
+        return wording.fill({"self": speaker.me, "it": groups.noun(speaker, subject)})
     if lexicon.get("keyword", name):
         noun = groups.noun(speaker, subject)
         has = noun.say("has|have" if holds else "lacks|lack")
@@ -282,6 +312,9 @@ def _existence(speaker: Speaker, group: Noun, holds: bool, bound: str = "") -> s
         return f"there are {bound or ('any' if holds else 'none')} of {group.say()}"
     yours = group.side == "friendly" and not group.place
     implied = frozenset({"friendly"} if yours else ())
+    if group.side == "enemy" and not group.place and group.owner and bound:
+        many = group.phrase("", frozenset({"enemy"})).removeprefix("all ")
+        return f"{group.owner.say()} has {bound} {many}"
     if holds and not bound:
         return f"{_CONTROL if yours else 'there is'} {groups.one_of(group).say('', implied)}"
     many = group.phrase("", implied).removeprefix("all ")
@@ -291,11 +324,14 @@ def _existence(speaker: Speaker, group: Noun, holds: bool, bound: str = "") -> s
 def _comparison(speaker: Speaker, test: nodes.Operation, operator: str) -> str:
     left, right = resolved(speaker, test.left), resolved(speaker, test.right)
     lexicon, are_same = speaker.lexicon, operator == "=="
-    if any(
-        isinstance(it, nodes.SettingValue) and lexicon.is_silent("option", it.setting.name)
-        for it in (left, right)
-    ):
-        return ""
+    # That a limit is not reached goes without saying. That it is reached does not.
+    for side, reached in ((left, ("<", "<=", "==")), (right, (">", ">=", "=="))):
+        if (
+            isinstance(side, nodes.SettingValue)
+            and lexicon.is_silent("option", side.setting.name)
+            and (side.setting.choices or operator not in reached)
+        ):
+            return ""
     if isinstance(left, nodes.SettingValue) and left.setting.choices:
         choice = left.setting.choices[right.value] if isinstance(right, nodes.Literal) else ""
         name = lexicon.name("option", left.setting.name)
