@@ -88,3 +88,13 @@ def test_defaults_that_multiply_are_refused():
 def test_a_note_alone_on_a_line_is_refused():
     assert not TARGETS["play"]("catalog course\nfrom content: why")
     assert not rules_text("from content: why")
+
+
+def test_every_scrap_is_sound():
+    assert all(TARGETS["text"](it.text, it.path) for it in samples("text"))
+
+
+@pytest.mark.parametrize("target", ["text", "code"])
+@given(edits)
+def test_edited_scraps_and_codes_are_read_or_refused(target, data):
+    fuzz(target, data)

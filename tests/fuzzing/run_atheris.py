@@ -1,7 +1,10 @@
 """Coverage-guided fuzzing of the rules, play and deck readers. CI runs `test_fuzz.py` instead.
 
     pip install atheris
-    python tests/fuzzing/run_atheris.py FOLDER -max_total_time=600
+    python tests/fuzzing/run_atheris.py FOLDER [--read-only] -max_total_time=600
+
+`--read-only` builds and plays nothing: it checks small games, words their cards and reads decks,
+and so tries far more inputs. Give it a folder of its own.
 
 Keep FOLDER outside the repository. The corpus grows in `FOLDER/corpus`, and a later run goes on
 from it. A fault does not end the run: the first text to fail at each place is written to
@@ -17,16 +20,19 @@ import atheris
 
 sys.path.insert(0, str(Path(__file__).resolve().parent.parent))
 
-# Instrumenting the back ends would slow each build, and guide the search little.
-with atheris.instrument_imports(include=["cardwright.language", "cardwright.scenarios"]):
-    import cardwright.scenarios.runner  # noqa: F401
-
-from fuzzing.targets import TARGETS, edited
+# Instrumenting the back ends would slow each build, as the lexer would each read, and guide the
+# search little. The checker is imported only when it is needed, so the targets are imported here.
+_PLAIN = ["compiler", "kernel", "language.lexer", "language.cursor", "language.model"]
+with atheris.instrument_imports(["cardwright"], [f"cardwright.{it}" for it in _PLAIN]):
+    from fuzzing.targets import TARGETS, edited
 
 _SHARES = ("rules", "rules", "rules", "rules", "play", "play", "play", "deck")
+_READ_ONLY_SHARES = (*["text"] * 13, "deck", "code", "code")
 
 
 def main(folder: Path, flags: list[str]) -> None:
+    shares = _READ_ONLY_SHARES if "--read-only" in flags else _SHARES
+    flags = [it for it in flags if it != "--read-only"]
     corpus, faults = folder / "corpus", folder / "faults"
     faults.mkdir(parents=True, exist_ok=True)
     if not corpus.exists():
@@ -36,7 +42,7 @@ def main(folder: Path, flags: list[str]) -> None:
             (corpus / f"seed{number}").write_bytes(chance.randbytes(9))
 
     def one_input(data: bytes) -> None:
-        target = _SHARES[data[0] % len(_SHARES)] if data else "rules"
+        target = shares[data[0] % len(shares) if data else 0]
         sample = edited(target, data[1:])
         try:
             TARGETS[target](sample.text, sample.path)

@@ -4,6 +4,7 @@
 first line of a parser.
 """
 
+import base64
 import re
 from collections import Counter
 from collections.abc import Callable
@@ -20,12 +21,15 @@ from cardwright.language.checker import check
 from cardwright.language.diagnostics import Report
 from cardwright.language.packs import Bundle, gather
 from cardwright.language.sources import Source, decode
+from cardwright.language.wording.cards import Printer
+from cardwright.language.wording.marks import filled
 from cardwright.scenarios.plays import read_plays
 from cardwright.scenarios.runner import run_play
 from cardwright.scenarios.workshop import Workshops
 
 SKETCHES = ROOT / "examples" / "sketches"
 _PIECE = re.compile(r'"[^"\n]*"|\w+|[=!<>]=|\S')
+_INNER_PIECE = re.compile(r"\{[^{}]*\}|\w+|[=!<>]=|\S")
 _ODD = ("0", "-1", "2147483647", "none", "self", "it", "(", ")", ",", ".", '""', "\t", "\ufeff")
 _WORKSHOPS = Workshops()
 
@@ -51,7 +55,13 @@ def _games() -> list[Sample]:
     """Each game as one text, so that an edit can reach the packs that it uses."""
     roots = [*sorted(SKETCHES.glob("*.ledger")), PACKS / "course", PACKS / "duel"]
     joined = [Sample(it, "\n".join(part.text for part in gather(it).sources)) for it in roots]
-    return [_fenced("language.md", "ledger"), *joined]
+    return [_fenced("language.md", "ledger"), _fenced("card-text.md", "ledger"), *joined]
+
+
+def _scraps() -> list[Sample]:
+    path = Path(__file__).with_name("scraps.ledger")
+    _, base, *others = path.read_text(encoding="utf-8").split("\n\n")
+    return [Sample(path, f"{base}\n{it}") for it in others]
 
 
 def _well_formed(error: InputError) -> None:
@@ -69,6 +79,20 @@ def rules_text(text: str, path: Path = Path("game.ledger")) -> bool:
         return False
     build_python(catalogue)
     wasmtime.Module.validate(wasmtime.Engine(), build_wasm(catalogue).module)
+    return True
+
+
+def card_text(text: str, path: Path = Path("game.ledger")) -> bool:
+    """Whatever passes the checker must have a text for each card. Nothing is built."""
+    try:
+        catalogue = check(Bundle("game", (Source(path.name, text),))).catalogue
+    except InputError as error:
+        _well_formed(error)
+        return False
+    printer, values = Printer(catalogue), [it.value for it in catalogue.settings]
+    for card in catalogue.archetypes.values():
+        printed = filled(printer.text(card), values)
+        assert not re.search("[\ue000-\ue004]", printed), f"a mark is left in {printed!r}"
     return True
 
 
@@ -106,15 +130,22 @@ def deck_text(text: str, _path: Path = Path("deck.txt")) -> bool:
 
 TARGETS: dict[str, Callable[..., bool]] = {
     "rules": rules_text,
+    "text": card_text,
     "play": play_text,
     "deck": deck_text,
+    "code": deck_text,
 }
 
 
 @cache
 def samples(target: str) -> list[Sample]:
     if target == "rules":
-        return _games()
+        return [*_games(), *_scraps()]
+    if target == "text":
+        return _scraps()
+    if target == "code":
+        forms = ("code", "clipboard")
+        return [Sample(Path("deck.txt"), _classic().write_deck("druid", it)) for it in forms]
     return [_fenced("plays.md", "play"), *_files("*.play")] if target == "play" else _files("*.txt")
 
 
@@ -122,7 +153,8 @@ def samples(target: str) -> list[Sample]:
 def _donors(target: str) -> tuple[list[str], list[str]]:
     lines = [line for it in samples(target) for line in _lines(it.text)]
     words = {word for line in lines for word in _PIECE.findall(line)}
-    page = (ROOT / "docs" / ("plays.md" if target == "play" else "language.md")).read_text("utf-8")
+    name = {"play": "plays.md", "text": "card-text.md"}.get(target, "language.md")
+    page = (ROOT / "docs" / name).read_text("utf-8")
     words.update(word for code in re.findall(r"`(.+?)`", page) for word in _PIECE.findall(code))
     return lines, [*sorted(words), *_ODD * 8]
 
@@ -139,10 +171,21 @@ def edited(target: str, data: bytes) -> Sample:
     sample = known[first % len(known)]
     if first >= 240:
         return Sample(sample.path, decode(data[1:]))
+    if target == "code":
+        return Sample(sample.path, re.sub(r"AAE\S+", lambda it: _spliced(it[0], data), sample.text))
     lines = _lines(sample.text)
     for start in range(1, min(len(data), 43) - 6, 7):
         _edit(target, lines, data[start : start + 7])
     return Sample(sample.path, _pruned("\n".join(lines), "\n".join(_lines(sample.text))))
+
+
+def _spliced(code: str, data: bytes) -> str:
+    """Each three bytes after the first replace a few of the code's bytes with one or none."""
+    content = bytearray(base64.b64decode(code))
+    for place, width, byte in zip(data[1::3], data[2::3], data[3::3], strict=False):
+        start = place % (len(content) + 1)
+        content[start : start + width % 4] = [byte] * (width // 4 % 2)
+    return base64.b64encode(content).decode("ascii")
 
 
 def _pruned(text: str, original: str) -> str:
@@ -162,7 +205,8 @@ def _edit(target: str, lines: list[str], choice: bytes) -> None:
     row, other = int.from_bytes(choice[1:3]) % len(lines), int.from_bytes(choice[3:5])
     line, donor = lines[row], donors[other % len(donors)]
     indent = line[: len(line) - len(line.lstrip())]
-    pieces = _PIECE.findall(line) or [""]
+    # Half of the edits reach inside a quoted text.
+    pieces = (_PIECE if choice[6] < 128 else _INNER_PIECE).findall(line) or [""]
     column, width = choice[5] % len(pieces), choice[6] % 4
     nearby = _PIECE.findall(" ".join(lines[max(0, row - 8) : row + 8])) or [""]
     match choice[0] % 12:
