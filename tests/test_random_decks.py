@@ -60,6 +60,7 @@ def test_no_game_fails_or_breaks_an_audit():
 
 
 def test_the_audit_fails_a_game_that_breaks_it():
-    rules, decks = cardwright.load(AUDITED), ["mage", "warrior"]
+    rules = cardwright.load(AUDITED)
+    decks = random_pair(pools(rules.cards), 0)
     with pytest.raises(cardwright.LimitError, match="object unless"):
         cardwright.simulate(rules, 5, decks, settings={"most_in_hand": 3})
