@@ -14,20 +14,26 @@ if TYPE_CHECKING:
     from cardwright.engine.decks import Deck
     from cardwright.engine.errors import IllegalOption, LimitError
     from cardwright.engine.game import Game
+    from cardwright.engine.listening import Change, Display
     from cardwright.engine.log import Event
     from cardwright.engine.options import Option, Ref
     from cardwright.engine.rules import Rules, load
+    from cardwright.engine.tuning import read_tuning
     from cardwright.engine.views import Entity, View
     from cardwright.language.diagnostics import CardwrightError, Diagnostic, InputError, Span
+    from cardwright.records.replays import Replay, Turn
+    from cardwright.records.saves import open_save
     from cardwright.scenarios.runner import StepFailed
     from cardwright.scenarios.sandbox import Sandbox
 
 __all__ = [
     "Card",
     "CardwrightError",
+    "Change",
     "Deck",
     "DeckFault",
     "Diagnostic",
+    "Display",
     "Entity",
     "Event",
     "Failure",
@@ -38,13 +44,17 @@ __all__ = [
     "Option",
     "RandomBot",
     "Ref",
+    "Replay",
     "Results",
     "Rules",
     "Sandbox",
     "Span",
     "StepFailed",
+    "Turn",
     "View",
     "load",
+    "open_save",
+    "read_tuning",
     "simulate",
 ]
 
@@ -57,11 +67,15 @@ _HOMES = {
     "engine.decks": ("Deck",),
     "engine.errors": ("IllegalOption", "LimitError"),
     "engine.game": ("Game",),
+    "engine.listening": ("Change", "Display"),
     "engine.log": ("Event",),
     "engine.options": ("Option", "Ref"),
     "engine.rules": ("Rules", "load"),
     "engine.views": ("Entity", "View"),
+    "engine.tuning": ("read_tuning",),
     "language.diagnostics": ("CardwrightError", "Diagnostic", "InputError", "Span"),
+    "records.replays": ("Replay", "Turn"),
+    "records.saves": ("open_save",),
     "scenarios.runner": ("StepFailed",),
     "scenarios.sandbox": ("Sandbox",),
 }
