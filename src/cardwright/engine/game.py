@@ -3,23 +3,28 @@
 from __future__ import annotations
 
 import hashlib
+from collections.abc import Callable, Iterator, Mapping
 from typing import TYPE_CHECKING, Any
 
 import msgspec
 
 from cardwright.engine.errors import IllegalOption, input_error, limit_error
+from cardwright.engine.history import CHECKPOINT_GAP, Move, Past, PlayOutChoices, Setup, moves_in
 from cardwright.engine.log import Event, LogReader
 from cardwright.engine.machine import Machine, Trapped, Tuning, seed_words, status_of
 from cardwright.engine.options import Option, normalised
 from cardwright.engine.views import View, new_view, seats_in
 from cardwright.kernel import codes
-from cardwright.language.diagnostics import suggestion
+from cardwright.language.diagnostics import CardwrightError, suggestion
 
 if TYPE_CHECKING:
     from cardwright.engine.rules import Rules
 
 #: The log so far, newest first: one call's entries, then those before. Copies share it.
 Chunks = tuple[bytes, "Chunks"] | None
+
+#: Told of each step, with what `take_log` gave; or with None if the game has leapt.
+Listener = Callable[["Game", bytes | None], None]
 
 _MAGIC = b"cardwright state "
 _FORMAT = _MAGIC + b"1\n"
@@ -55,11 +60,31 @@ def unpack_state(fingerprint: str, saved: bytes) -> tuple[Tuning, bytes]:
 class Game:
     """Get one from `Rules.new_game`. Games are equal when their states are; logs do not count."""
 
-    __slots__ = ("_chunks", "_logging", "_options", "_rules", "_state", "_status", "_tuning")
+    __slots__ = (
+        "_chunks",
+        "_listeners",
+        "_logging",
+        "_options",
+        "_past",
+        "_rules",
+        "_setup",
+        "_state",
+        "_status",
+        "_tuning",
+    )
 
     def __init__(
-        self, rules: Rules, tuning: Tuning, state: bytes, logging: bool, chunks: Chunks = None
+        self,
+        rules: Rules,
+        tuning: Tuning,
+        state: bytes,
+        logging: bool,
+        chunks: Chunks = None,
+        setup: Setup | None = None,
     ) -> None:
+        self._setup = setup
+        self._past: Past = None
+        self._listeners: list[Listener] = []
         self._rules = rules
         self._tuning = tuning
         self._logging = logging
@@ -99,6 +124,19 @@ class Game:
         """How many decisions have been made."""
         return self._status.decisions
 
+    @property
+    def settings(self) -> Mapping[str, int | str]:
+        """The tuning that it is played under: each setting that differs from the rules' own."""
+        return self._rules._named(self._tuning)
+
+    @property
+    def history(self) -> tuple[str, ...]:
+        """The text of each decision, oldest first. After `Rules.restore`, of those made since."""
+        texts: list[str] = []
+        for _, arguments, text, before in moves_in(self._past):
+            texts += self._played_out(before or b"", *arguments) if text is None else [text]
+        return tuple(texts)
+
     def options(self) -> tuple[Option, ...]:
         """What `player` may do now. Their order depends only on what that player can see."""
         if self._options is None:
@@ -114,15 +152,44 @@ class Game:
 
         Raises `IllegalOption` or `LimitError`, and either way leaves the game as it was.
         """
+        options = self.options()
         try:
-            index = self.options().index(option)
+            index = options.index(option)
         except ValueError:
             index = self._index_of(str(option))
-        self._advance("apply_option", index)
+        self._advance("apply_option", (index,), options[index].text)
 
     def play_out(self, seed: int) -> None:
         """Finish the game with uniformly random decisions, inside the module. None is logged."""
-        self._advance("play_out", *seed_words(seed))
+        if not self.over:
+            self._advance("play_out", seed_words(seed), None)
+
+    def undo(self) -> None:
+        """Take back the last `apply`, or all of a `play_out`. The log loses it too."""
+        if self._past is None:
+            raise CardwrightError("there is no decision to undo")
+        last, earlier = self._past
+        state, again, past = last[3], [], earlier
+        while state is None and past:
+            move, past = past
+            again.append(move)
+            state = move[3]
+        assert state is not None
+        twin = Game(self._rules, self._tuning, state, False)
+        for export, arguments, text, _ in reversed(again):
+            twin._advance(export, arguments, text)
+        self._state, self._status, self._options = twin._state, twin._status, None
+        self._past, self._chunks = earlier, self._chunks[1] if self._chunks else None
+        self._notify(None)
+
+    def listen(self, seat: int, callback: Callable[..., object], *names: str) -> Callable[[], None]:
+        """Have `callback` told what happens from now on, as one seat may know it.
+
+        `names` picks the events; with none, it hears all. Call the result to stop listening.
+        """
+        from cardwright.engine import listening
+
+        return listening.subscribe(self, seat, callback, names)
 
     def view(self, seat: int) -> View:
         """What one seat may know. A bot should be handed this, and never the game."""
@@ -152,6 +219,7 @@ class Game:
         twin._rules, twin._tuning, twin._logging = self._rules, self._tuning, self._logging
         twin._chunks, twin._state = self._chunks, self._state
         twin._status, twin._options = self._status, self._options
+        twin._setup, twin._past, twin._listeners = self._setup, self._past, []
         return twin
 
     def to_bytes(self) -> bytes:
@@ -164,7 +232,8 @@ class Game:
         return self.copy()
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return _unpickled, (self._rules, self.to_bytes(), self._logging, self._listed_chunks())
+        story = self._listed_chunks(), self._setup, moves_in(self._past)
+        return _unpickled, (self._rules, self.to_bytes(), self._logging, *story)
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Game) and self._identity() == other._identity()
@@ -196,20 +265,37 @@ class Game:
         machine.load(self._state, self._tuning)
         return machine
 
-    def _advance(self, export: str, *arguments: int) -> None:
+    def _advance(self, export: str, arguments: tuple[int, ...], text: str | None) -> None:
         machine = self._machine()
-        machine.set_logging(self._logging)
+        level = 2 if self._listeners else self._logging
+        machine.set_logging(level)
         # Until it is saved, what the machine holds is no game's state.
         machine.resident = None
         try:
             machine.exports[export](*arguments)
         except Trapped as trap:
             raise limit_error(machine, trap) from None
+        chunk = machine.fetch("take_log") if level else b""
+        state = machine.save()
         if self._logging:
-            self._chunks = (machine.fetch("take_log"), self._chunks)
-        self._state = machine.save()
-        self._status = status_of(self._state)
-        self._options = None
+            self._chunks = (chunk, self._chunks)
+        kept = text is None or not self._past or not self._status.decisions % CHECKPOINT_GAP
+        self._past = ((export, arguments, text, self._state if kept else None), self._past)
+        self._state, self._status, self._options = state, status_of(state), None
+        if self._listeners:
+            self._notify(None if text is None else chunk)
+
+    def _notify(self, chunk: bytes | None) -> None:
+        # A listener may stop listening as it is told.
+        for notify in tuple(self._listeners):
+            notify(self, chunk)
+
+    def _played_out(self, state: bytes, *seed: int) -> Iterator[str]:
+        twin, choices = Game(self._rules, self._tuning, state, False), PlayOutChoices(*seed)
+        while options := twin.options():
+            option = options[choices.among(len(options))]
+            twin.apply(option)
+            yield option.text
 
     def _index_of(self, text: str) -> int:
         options = self.options()
@@ -228,8 +314,18 @@ class Game:
         raise IllegalOption(text, name, hint)
 
 
-def _unpickled(rules: Rules, saved: bytes, logging: bool, listed: list[bytes]) -> Game:
+def _unpickled(
+    rules: Rules,
+    saved: bytes,
+    logging: bool,
+    listed: list[bytes],
+    setup: Setup | None,
+    moves: list[Move],
+) -> Game:
     chunks: Chunks = None
     for chunk in listed:
         chunks = (chunk, chunks)
-    return Game(rules, *unpack_state(rules.fingerprint, saved), logging, chunks)
+    game = Game(rules, *unpack_state(rules.fingerprint, saved), logging, chunks, setup)
+    for move in moves:
+        game._past = (move, game._past)
+    return game

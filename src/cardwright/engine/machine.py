@@ -53,7 +53,7 @@ class Machine:
         self.exports = exports
         self.resident: bytes | None = None
         self._tuning: Tuning = ()
-        self._logging = False
+        self._logging = 0
         self._buffer = memory[exports["buffer_address"]() :]
 
     def read(self, words: int) -> bytes:
@@ -69,7 +69,8 @@ class Machine:
                 self.exports["set_number"](index, value)
             self._tuning = tuning
 
-    def set_logging(self, wanted: bool) -> None:
+    def set_logging(self, wanted: int) -> None:
+        """0 is off, 1 logs events, and 2 adds what listeners need."""
         if wanted != self._logging:
             self.exports["set_logging"](wanted)
             self._logging = wanted

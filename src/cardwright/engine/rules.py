@@ -15,6 +15,7 @@ from cardwright.engine.deck_writing import DeckForm, written
 from cardwright.engine.decks import Deck, DeckReader, source_of
 from cardwright.engine.errors import input_error, limit_error
 from cardwright.engine.game import Game, unpack_state
+from cardwright.engine.history import Setup
 from cardwright.engine.loading import Executor, executable_for
 from cardwright.engine.machine import Machine, Trapped, Tuning, seed_words
 from cardwright.engine.options import OptionReader
@@ -36,6 +37,7 @@ class Table:
     players: int
     decks: list[list[tuple[int, int]]]
     tuning: Tuning
+    lists: tuple[Deck, ...] = ()
 
     def set_on(self, machine: Machine, logging: bool) -> None:
         machine.resident = None
@@ -129,13 +131,14 @@ class Rules:
         table = self._table(decks, players, settings, any_deck)
         machine = self._machine()
         table.set_on(machine, log)
-        words = seed_words(secrets.randbits(64) if seed is None else seed)
+        seed = secrets.randbits(64) if seed is None else seed % 2**64
         try:
-            machine.exports["new_game"](table.players, *words)
+            machine.exports["new_game"](table.players, *seed_words(seed))
         except Trapped as trap:
             raise limit_error(machine, trap) from None
         chunks = (machine.fetch("take_log"), None) if log else None
-        return Game(self, table.tuning, machine.save(), log, chunks)
+        setup = Setup(table.players, table.lists, seed, self._named(table.tuning))
+        return Game(self, table.tuning, machine.save(), log, chunks, setup)
 
     def restore(self, saved: bytes, *, log: bool = True) -> Game:
         """The game that `Game.to_bytes` saved. Its log starts empty."""
@@ -160,6 +163,10 @@ class Rules:
             machine = self._local.machine = self._executable.start()
         return machine
 
+    def _named(self, tuning: Tuning) -> dict[str, int | str]:
+        changed = ((self._manifest.settings[index], value) for index, value in tuning)
+        return {it.name: it.choices[value] if it.choices else value for it, value in changed}
+
     def _table(
         self,
         decks: Sequence[DeckLike],
@@ -177,10 +184,12 @@ class Rules:
         except InputError as error:
             faults += error.diagnostics
         placed: list[list[tuple[int, int]]] = []
+        lists: list[Deck] = []
         for deck in decks:
             try:
                 read = self.read_deck(deck, any_deck=any_deck)
                 placed.append(self._deck_reader.placed(read))
+                lists.append(read)
             except InputError as error:
                 faults += error.diagnostics
                 continue
@@ -189,7 +198,7 @@ class Rules:
                 faults += (it.diagnostic for it in self._faults(read, placed[-1], tuning))
         if faults or tuning is None:
             raise InputError(list(dict.fromkeys(faults)))
-        return Table(count, placed, tuning)
+        return Table(count, placed, tuning, tuple(lists))
 
     def _faults(
         self, deck: Deck, placed: list[tuple[int, int]], tuning: Tuning

@@ -1,0 +1,1 @@
+"""Saves and replays: games kept in files that outlast their rules."""
