@@ -1,7 +1,7 @@
 """The log: what happened, what caused it, and which line of the rules said so."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import islice
 
 from cardwright.compiler.manifest import Manifest, Site
@@ -27,6 +27,8 @@ class Event:
     line: str | None
     #: A `before` listener, or the event itself, stopped it from happening.
     cancelled: bool = False
+    #: Its own position, which is what a `cause` holds.
+    position: int = field(default=0, compare=False)
 
     def __getitem__(self, name: str) -> Value:
         return self.fields[name]
@@ -54,20 +56,32 @@ class LogReader:
         machine.write(chunk)
         words = iter(words_of(machine.fetch("read_log", self._seat, len(chunk) // 4)))
         for number in words:
-            serial, cause, site, cancelled = islice(words, 4)
-            values = dict(_values(manifest, number, words))
-            subject, source = values.pop("subject"), values.pop("source")
-            assert isinstance(subject, Ref | None) and isinstance(source, Ref | None)
-            line = f"{self._sites[site].file}:{self._sites[site].line}" if site else None
-            name = manifest.events[number].name
-            event = Event(
-                name, subject, source, values, positions.get(cause), line, bool(cancelled)
-            )
+            serial, event = read_event(manifest, self._sites, number, words, positions, len(events))
             # An event that is logged again has ended, and these are its final values.
             if positions.setdefault(serial, len(events)) == len(events):
                 events.append(event)
             else:
-                events[positions[serial]] = event
+                events[event.position] = event
+
+
+def read_event(
+    manifest: Manifest,
+    sites: Sequence[Site],
+    number: int,
+    words: Iterator[int],
+    positions: Mapping[int, int],
+    next_position: int,
+) -> tuple[int, Event]:
+    """The rest of an entry, and its serial number. `positions` has those of the earlier ones."""
+    serial, cause, site, cancelled = islice(words, 4)
+    values = dict(_values(manifest, number, words))
+    subject, source = values.pop("subject"), values.pop("source")
+    assert isinstance(subject, Ref | None) and isinstance(source, Ref | None)
+    line = f"{sites[site].file}:{sites[site].line}" if site else None
+    name, position = manifest.events[number].name, positions.get(serial, next_position)
+    return serial, Event(
+        name, subject, source, values, positions.get(cause), line, bool(cancelled), position
+    )
 
 
 def _values(manifest: Manifest, event: int, words: Iterator[int]) -> Iterator[tuple[str, Value]]:

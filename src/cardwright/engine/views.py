@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import islice
+from typing import NamedTuple
 
 from cardwright.compiler.manifest import Manifest
 from cardwright.engine.machine import Status, words_of
@@ -33,6 +34,18 @@ class Entity:
 
     def __str__(self) -> str:
         return f"{self.name}#{self.handle}"
+
+
+class Row(NamedTuple):
+    """An entity apart from those in its piles, which are handles here, or 0 if unseen."""
+
+    name: str
+    seat: int | None
+    tags: frozenset[str]
+    fields: Mapping[str, int | Ref | None]
+    effects: tuple[str, ...]
+    #: Only those that hold something.
+    piles: Mapping[str, tuple[int, ...]]
 
 
 def seats_in(mask: int) -> tuple[int, ...]:
@@ -65,7 +78,7 @@ class View:
     @cached_property
     def entities(self) -> Mapping[int, Entity]:
         """All that the player can see, by handle."""
-        return _decode(self._manifest, iter(words_of(self._content)[1:]))
+        return entities_of(self._manifest, rows_of(self))
 
     @property
     def game(self) -> Entity:
@@ -90,16 +103,15 @@ def new_view(
     return View(seat, player, options, prompt, *outcome, content, status.players, manifest)
 
 
-def _decode(manifest: Manifest, words: Iterator[int]) -> dict[int, Entity]:
-    entities: dict[int, Entity] = {}
-    unfilled: list[tuple[dict[str, tuple[Entity | None, ...]], str, list[int]]] = []
+def read_rows(manifest: Manifest, words: Iterator[int], game: int | None = None) -> dict[int, Row]:
+    """By handle. The game is the first, unless its handle is given."""
+    rows: dict[int, Row] = {}
     for kind in words:
         handle, seat, holder = islice(words, 3)
         tag_words = islice(words, (len(manifest.tags) + 31) // 32)
         bits = sum((word & 0xFFFFFFFF) << 32 * place for place, word in enumerate(tag_words))
-        is_game = not entities
-        holds_itself = holder == handle and not is_game
-        kept_here = {"entity": True, "player": holds_itself, "game": is_game}
+        game = game or handle
+        kept_here = {"entity": True, "player": holder == handle != game, "game": handle == game}
         fields: dict[str, int | Ref | None] = {}
         for entry in manifest.fields:
             known, value = islice(words, 2)
@@ -107,14 +119,34 @@ def _decode(manifest: Manifest, words: Iterator[int]) -> dict[int, Entity]:
                 is_link = entry.role == "link"
                 fields[entry.name] = reference(manifest, known, value) if is_link else value
         effects = tuple(manifest.effects[it] for it in iter(words.__next__, NOBODY))
-        piles: dict[str, tuple[Entity | None, ...]] = {}
-        for name in manifest.piles:
-            handles = list(islice(words, next(words)))
-            if handles or (is_game if name in manifest.shared_piles else holds_itself):
-                unfilled.append((piles, name, handles))
+        piles = {name: it for name in manifest.piles if (it := tuple(islice(words, next(words))))}
         tags = frozenset(tag for index, tag in enumerate(manifest.tags) if bits >> index & 1)
         title, holding_seat = manifest.cards[kind].title, seat if seat >= 0 else None
-        entities[handle] = Entity(title, handle, holding_seat, tags, fields, effects, piles)
-    for piles, name, handles in unfilled:
-        piles[name] = tuple(entities.get(handle) for handle in handles)
+        rows[handle] = Row(title, holding_seat, tags, fields, effects, piles)
+    return rows
+
+
+def rows_of(view: View) -> dict[int, Row]:
+    return read_rows(view._manifest, iter(words_of(view._content)[1:]))
+
+
+def loose_in(rows: Mapping[int, Row]) -> list[int]:
+    """The handles of those that lie in no pile: the game, the players, and any others."""
+    inside = {it for row in rows.values() for pile in row.piles.values() for it in pile}
+    return [handle for handle in rows if handle not in inside]
+
+
+def entities_of(manifest: Manifest, rows: Mapping[int, Row]) -> dict[int, Entity]:
+    """The game comes first. It, and the others that lie in no pile, list their empty piles too."""
+    entities: dict[int, Entity] = {}
+    piles: dict[int, dict[str, tuple[Entity | None, ...]]] = {handle: {} for handle in rows}
+    for handle, row in rows.items():
+        shown = (row.seat, row.tags, dict(row.fields), row.effects, piles[handle])
+        entities[handle] = Entity(row.name, handle, *shown)
+    game, loose = next(iter(rows)), set(loose_in(rows))
+    for handle, row in rows.items():
+        for name in manifest.piles:
+            is_own = handle in loose and (handle == game) == (name in manifest.shared_piles)
+            if is_own or name in row.piles:
+                piles[handle][name] = tuple(map(entities.get, row.piles.get(name, ())))
     return entities

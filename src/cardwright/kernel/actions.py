@@ -1,5 +1,6 @@
 """Abilities: offering them, saying why one is refused, and carrying one out."""
 
+from cardwright.kernel.changes import notice
 from cardwright.kernel.codes import BAD_TARGET, LOOSE, NO_TARGET, NOT_GRANTED, UNANSWERED
 from cardwright.kernel.core import Entity
 from cardwright.kernel.decisions import decide
@@ -116,6 +117,7 @@ def why_not(ability: int, actor: Entity, source: Entity, target: Entity) -> int:
 
 def perform(ability: int, actor: Entity, source: Entity, target: Entity, depth: int) -> None:
     PAY[ability](actor, source)
+    notice()
     raise_acted(actor, source, target, ability, depth)
     refresh_if_automatic(depth)
 

@@ -51,6 +51,15 @@ TRIGGERED = 0
 RESOLVED = 1
 ACTED = 2
 
+#: In place of an event's number: an entry that holds what has changed in one seat's view.
+CHANGED = -1
+
+#: The level of logging at which changes are logged too.
+LOG_CHANGES = 2
+#: The words of views that one decision may compare, and that it may log, change by change.
+COMPARING_LIMIT = 30_000_000
+CHANGE_LIMIT = 500_000
+
 # Where an entity can be, besides the piles of the rules.
 GONE = 0
 LOOSE = 1

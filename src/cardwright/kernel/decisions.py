@@ -1,6 +1,7 @@
 """Decisions. Options are never stored: a paused game lists them again each time it is woken."""
 
 from cardwright.kernel.chance import random_below
+from cardwright.kernel.changes import notice
 from cardwright.kernel.codes import (
     DECISION_LIMIT,
     OPTION_LIMIT,
@@ -136,4 +137,5 @@ def seats_of_list(start: int) -> int:
 def end_game(winners: int) -> None:
     Game.over = 1
     Game.winners = winners
+    notice()
     pause()

@@ -1,5 +1,6 @@
 """Events resolve depth first, oldest listener first, unless their reactions are held back."""
 
+from cardwright.kernel.changes import notice
 from cardwright.kernel.codes import EVENT_STEPS, PENDING_LIMIT, TOO_MUCH_PENDING, TRIGGERED
 from cardwright.kernel.core import Entity, clear_words, copy_words
 from cardwright.kernel.effects import end_this_turns_effects, in_force
@@ -46,6 +47,7 @@ def begin_turn(player: Entity) -> None:
     Game.turn += 1
     Game.active = player
     Game.changed |= TURN_WATCH
+    notice()
 
 
 def open_frame(event: int) -> int:

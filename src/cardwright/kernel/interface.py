@@ -5,11 +5,13 @@ Data passes through one buffer. A call that fills it returns the number of words
 
 from cardwright.kernel.actions import why_not
 from cardwright.kernel.chance import seed_stream
+from cardwright.kernel.changes import finish_watching, start_watching
 from cardwright.kernel.codes import (
     BAD_TARGET,
     DECK_LIMIT,
     GAME_OVER,
     INTERFACE_VERSION,
+    LOG_CHANGES,
     LOOSE,
     NOT_AN_OPTION,
     NOT_GRANTED,
@@ -89,8 +91,8 @@ def set_deck(seat: int, cards: int) -> int:
 
 
 @export
-def set_logging(wanted: int) -> int:
-    Run.logging = wanted
+def set_logging(level: int) -> int:
+    Run.logging = level
     return 0
 
 
@@ -129,7 +131,11 @@ def apply_option(index: int) -> int:
         return GAME_OVER if Game.over else NOT_AN_OPTION
     begin_call()
     Run.answer = index
+    if Run.logging == LOG_CHANGES:
+        start_watching()
     resume()
+    if Run.logging == LOG_CHANGES:
+        finish_watching()
     return 0
 
 
@@ -166,12 +172,22 @@ def take_log() -> int:
 
 @export
 def read_log(seat: int, words: int) -> int:
+    return read_entries(seat, words, False)
+
+
+@export
+def read_changes(seat: int, words: int) -> int:
+    """As `read_log`, with the changes to the seat's view among the events."""
+    return read_entries(seat, words, True)
+
+
+def read_entries(seat: int, words: int, with_changes: bool) -> int:
     if not below(seat + 1, SEATS + 1) or below(LOG_WORDS, words):
         return REFUSED
     copy_words(log_words.address, buffer.address, words)
     Run.log_top = words
     Run.buffer_top = 0
-    write_log_for(seat)
+    write_log_for(seat, with_changes)
     return Run.buffer_top
 
 

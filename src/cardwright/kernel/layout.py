@@ -1,6 +1,7 @@
 """Where everything lives: the state first, then what is kept outside it."""
 
 from cardwright.kernel.codes import (
+    CHANGE_LIMIT,
     DECK_LIMIT,
     EVENT_STEPS,
     NESTING_LIMIT,
@@ -197,6 +198,12 @@ class Run:
     aim_depth: int
     logging: int
     log_top: int
+    #: Whether each change is being logged, and how much of this call's allowance that has used.
+    watching: int
+    words_compared: int
+    change_words: int
+    #: Counts the times that the views were compared.
+    looks: int
     buffer_top: int
     #: The site of the last statement that could fill the state or the list of options.
     statement: int
@@ -227,7 +234,14 @@ totals = memory.numbers(3 + SEATS)
 
 # An event is logged as it starts and again as it ends. Pages that are never touched cost nothing.
 LOG_HEAD = 6
-LOG_WORDS = (2 * STEP_LIMIT // EVENT_STEPS + 8) * (LOG_HEAD + EVENT_VALUES * (2 + SEATS))
+EVENT_WORDS = (2 * STEP_LIMIT // EVENT_STEPS + 8) * (LOG_HEAD + EVENT_VALUES * (2 + SEATS))
+VIEW_WORDS = ENTITY_LIMIT * (8 + TAG_WORDS + 2 * FIELDS + ZONES) + EFFECT_LIMIT + 16
+# Two looks can go beyond the limit: the one that passes it, and the last.
+LOG_WORDS = EVENT_WORDS + CHANGE_LIMIT + 2 * SEATS * VIEW_WORDS
 log_words = memory.numbers(LOG_WORDS)
-VIEW_WORDS = ENTITY_LIMIT * (8 + TAG_WORDS + 2 * FIELDS + ZONES) + EFFECT_LIMIT
+CHANGE_HEAD = 6
+last_views = memory.numbers(SEATS * VIEW_WORDS)
+# Laid out like the handles: the last look that found an entity, and its place in that view.
+last_look = memory.numbers(FIRST_KIND)
+last_place = memory.numbers(FIRST_KIND)
 buffer = memory.numbers(max(STATE_WORDS, LOG_WORDS, VIEW_WORDS, 6 * OPTION_LIMIT))

@@ -4,9 +4,10 @@ An entry is its event, serial number, cause, site, whether it was cancelled, and
 hear of it; then its values. An entity is its kind, its birth number and each seat's handle.
 """
 
-from cardwright.kernel.codes import ACTED, EVERY_SEAT, NOBODY, UNSEEN
+from cardwright.kernel.codes import ACTED, CHANGED, EVERY_SEAT, NOBODY, UNSEEN
 from cardwright.kernel.core import Entity, cold
 from cardwright.kernel.layout import (
+    CHANGE_HEAD,
     LOG_HEAD,
     Game,
     Run,
@@ -70,11 +71,24 @@ def write(value: int) -> None:
     Run.buffer_top += 1
 
 
-def write_log_for(seat: int) -> None:
+def write_change(entry: int, wanted: bool) -> int:
+    """Returns the next entry. The seat is left out: only that seat reads the change."""
+    end = entry + CHANGE_HEAD + log_words[entry + 4]
+    if wanted:
+        for position in range(entry, end):
+            if position != entry + 5:
+                write(log_words[position])
+    return end
+
+
+def write_log_for(seat: int, with_changes: bool) -> None:
     """Each value becomes two words: a kind and a handle, or whether it is known and a number."""
     entry = 0
     while entry < Run.log_top:
         event = log_words[entry]
+        if event == CHANGED:
+            entry = write_change(entry, with_changes and log_words[entry + 5] == seat)
+            continue
         start = Run.buffer_top
         heard = seat == EVERY_SEAT or log_words[entry + 5] >> seat & 1 != 0
         for position in range(3):

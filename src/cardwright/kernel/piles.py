@@ -1,6 +1,7 @@
 """Piles: doubly linked lists, whose first entity is the top."""
 
 from cardwright.kernel.chance import random_below
+from cardwright.kernel.changes import look, notice
 from cardwright.kernel.codes import AT_THE_END, GONE, INSIDE_ITSELF, LOOSE, TOO_MANY_HOLDERS
 from cardwright.kernel.core import Entity, clear_words
 from cardwright.kernel.effects import next_stamp, wake_printed
@@ -207,6 +208,7 @@ def move_top(count: int, origin: int, owner: Entity, entered: int, site: int) ->
     for _ in range(count if count < pile_size[origin] else pile_size[origin]):
         spend(1, site)
         move(pile_first[origin], owner, entered, AT_THE_END)
+        notice()
 
 
 def shuffle(owner: Entity, shuffled: int, stream: int) -> None:
@@ -225,3 +227,5 @@ def shuffle(owner: Entity, shuffled: int, stream: int) -> None:
         conceal(member)
     Game.list_top = start
     Game.changed |= zone_watch[shuffled]
+    if Run.watching:
+        look(annex_owner[place - shuffled * PILE], shuffled, False)

@@ -62,6 +62,7 @@ def begin_call() -> None:
     Run.failure = 0
     Run.buffer_top = 0
     Run.log_top = 0
+    Run.watching = 0
     clear_words(trail.address, NESTING_LIMIT)
 
 

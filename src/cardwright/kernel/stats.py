@@ -1,5 +1,6 @@
 """Modified stats: stored ones, recomputed by a refresh, and live ones, worked out when read."""
 
+from cardwright.kernel.changes import notice
 from cardwright.kernel.codes import (
     ANYTHING_CHANGED,
     MODIFIERS_CHANGED,
@@ -76,6 +77,7 @@ def recompute(depth: int) -> None:
     Game.watched = watched
     for position in range(Game.modified_top):
         settle_stats(modified_entities[position])
+    notice()
 
     # Reactions wait until the list is in order again, since they may well refresh.
     first_frame: int = Game.frame_top

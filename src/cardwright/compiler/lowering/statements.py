@@ -14,6 +14,12 @@ from cardwright.language.expression_nodes import Expression, Variable
 from cardwright.language.model import Event, Type, Verb
 
 _TAKE_ROOM = (nodes.Give, nodes.GiveCopies, nodes.Make, nodes.Move, nodes.Draw, nodes.Decision)
+#: The kernel itself notices what a draw, a shuffle, a refresh and the game's end change.
+_CHANGE_VIEWS = (
+    *(nodes.Make, nodes.Move, nodes.Remove, nodes.Reset, nodes.Reveal, nodes.Conceal),
+    *(nodes.SetField, nodes.Mark, nodes.Give, nodes.GiveCopies),
+    *(nodes.Strip, nodes.Expire, nodes.ExpireThisTurn),
+)
 
 
 def verb_name(plan: Plan, verb: Verb) -> str:
@@ -49,6 +55,8 @@ class Body:
             if isinstance(statement, _TAKE_ROOM):
                 self.out.line(f"Run.statement = {self.site(statement)}")
             self.lower(statement)
+            if isinstance(statement, _CHANGE_VIEWS):
+                self.out.line("notice()")
         self.out.clean_up(pending)
         del self.out.cleanups[pending:]
 
