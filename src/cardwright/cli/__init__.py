@@ -10,8 +10,10 @@ import typer
 from cardwright.cli.cards import cards
 from cardwright.cli.check import check
 from cardwright.cli.deck import deck
+from cardwright.cli.replay import replay
 from cardwright.cli.simulate import simulate
 from cardwright.cli.test import test
+from cardwright.cli.tuning import tuning
 
 app = typer.Typer(
     add_completion=False,
@@ -26,6 +28,8 @@ app.command("play", short_help="Another name for `test`.")(test)
 app.command()(simulate)
 app.command()(deck)
 app.command()(cards)
+app.command()(replay)
+app.command()(tuning)
 
 
 def _show_version(asked: bool) -> None:

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from cardwright.compiler.manifest import Site
-from cardwright.engine.machine import Machine, Trapped, words_of
+from cardwright.engine.machine import GARBLED, Machine, Trapped, words_of
 from cardwright.kernel import codes
 from cardwright.language.diagnostics import CardwrightError, Diagnostic, InputError, Span
 
@@ -54,6 +54,13 @@ def span_of(site: Site) -> Span:
 def limit_error(machine: Machine, trap: Trapped, sites: Sequence[Site] = ()) -> LimitError:
     """Explain an abandoned call."""
     machine.forget()
+    try:
+        return _limit_error(machine, trap, sites)
+    except GARBLED as error:
+        machine.blame(error)
+
+
+def _limit_error(machine: Machine, trap: Trapped, sites: Sequence[Site]) -> LimitError:
     failure, site, *trail = words_of(machine.fetch("last_failure"))
     if not failure and "stack" in str(trap):
         failure = codes.TOO_DEEP

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import hashlib
+import os
 from collections.abc import Callable, Iterator, Mapping
 from typing import TYPE_CHECKING, Any
 
@@ -11,7 +12,7 @@ import msgspec
 from cardwright.engine.errors import IllegalOption, input_error, limit_error
 from cardwright.engine.history import CHECKPOINT_GAP, Move, Past, PlayOutChoices, Setup, moves_in
 from cardwright.engine.log import Event, LogReader
-from cardwright.engine.machine import Machine, Trapped, Tuning, seed_words, status_of
+from cardwright.engine.machine import GARBLED, Machine, Trapped, Tuning, seed_words, status_of
 from cardwright.engine.options import Option, normalised
 from cardwright.engine.views import View, new_view, seats_in
 from cardwright.kernel import codes
@@ -140,11 +141,10 @@ class Game:
     def options(self) -> tuple[Option, ...]:
         """What `player` may do now. Their order depends only on what that player can see."""
         if self._options is None:
-            machine = self._machine()
             try:
-                self._options = self._rules._option_reader.read(machine.fetch("list_options"))
-            except Trapped as trap:
-                raise limit_error(machine, trap) from None
+                self._options = self._rules._option_reader.read(self._fetch("list_options"))
+            except GARBLED as error:
+                self._machine().blame(error)
         return self._options
 
     def apply(self, option: Option | str) -> None:
@@ -198,21 +198,27 @@ class Game:
         deciding = seat == status.deciding_seat
         options = self.options() if deciding else ()
         prompt = manifest.sites[status.prompt].prompt if deciding else ""
-        machine = self._machine()
-        try:
-            content = machine.fetch("view_for", seat)
-        except Trapped as trap:
-            raise limit_error(machine, trap) from None
-        return new_view(manifest, seat, status, options, prompt, content)
+        view = new_view(manifest, seat, status, options, prompt, self._fetch("view_for", seat))
+        if not (machine := self._rules._machine()).trusted:
+            # A view is read on first use, when nothing would know which file to blame.
+            try:
+                _ = view.game
+            except GARBLED as error:
+                machine.blame(error)
+        return view
 
     def log(self, seat: int | None = None) -> list[Event]:
         """All that has happened, as one seat may know it; with no seat, secrets and all."""
         if seat is not None:
             self._check_seat(seat)
-        reader = LogReader(seat, self._rules._manifest.sites)
-        for chunk in self._listed_chunks():
-            reader.add(self._rules._machine(), chunk)
-        return reader.events
+        return self._read_log(seat)[0]
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Write the game so far, with its compiled rules, for `open_save` and `Replay`."""
+        from cardwright.engine.record_file import write_record
+        from cardwright.engine.recording import story_of
+
+        write_record(path, story_of(self), self._rules._executable.portable())
 
     def copy(self) -> Game:
         twin = Game.__new__(Game)
@@ -260,6 +266,36 @@ class Game:
             chunks = chunks[1]
         return listed[::-1]
 
+    def _read_log(self, seat: int | None) -> tuple[list[Event], list[int]]:
+        """The events, and how many there were after each call."""
+        reader, machine = LogReader(seat, self._rules._manifest.sites), self._rules._machine()
+        counts = []
+        try:
+            for chunk in self._listed_chunks():
+                reader.add(machine, chunk)
+                counts.append(len(reader.events))
+        except GARBLED as error:
+            machine.blame(error)
+        return reader.events, counts
+
+    def _beginning(self) -> Game:
+        """The game before its first move, with no log."""
+        moves = moves_in(self._past)
+        state = (moves[0][3] if moves else None) or self._state
+        return Game(self._rules, self._tuning, state, False, None, self._setup)
+
+    def _newly_kept(self) -> int:
+        """How many bytes the last move added to the log and the history."""
+        state = self._past[0][3] if self._past else None
+        return len(state or b"") + len(self._chunks[0] if self._chunks else b"")
+
+    def _fetch(self, export: str, *arguments: int) -> bytes:
+        machine = self._machine()
+        try:
+            return machine.fetch(export, *arguments)
+        except Trapped as trap:
+            raise limit_error(machine, trap) from None
+
     def _machine(self) -> Machine:
         machine = self._rules._machine()
         machine.load(self._state, self._tuning)
@@ -267,7 +303,7 @@ class Game:
 
     def _advance(self, export: str, arguments: tuple[int, ...], text: str | None) -> None:
         machine = self._machine()
-        level = 2 if self._listeners else self._logging
+        level = codes.LOG_CHANGES if self._listeners else self._logging
         machine.set_logging(level)
         # Until it is saved, what the machine holds is no game's state.
         machine.resident = None
@@ -292,7 +328,9 @@ class Game:
 
     def _played_out(self, state: bytes, *seed: int) -> Iterator[str]:
         twin, choices = Game(self._rules, self._tuning, state, False), PlayOutChoices(*seed)
-        while options := twin.options():
+        for _ in range(codes.DECISION_LIMIT):
+            if not (options := twin.options()):
+                return
             option = options[choices.among(len(options))]
             twin.apply(option)
             yield option.text
@@ -305,11 +343,17 @@ class Game:
                     return index
         reasons = [codes.GAME_OVER] if self.over else []
         if options and options[0].ability:
-            explain = self._machine().exports["explain_refusal"]
-            reasons = [explain(*it) for it in self._rules._option_reader.actions_meant_by(text)]
+            machine, meant = self._machine(), self._rules._option_reader.actions_meant_by(text)
+            try:
+                reasons = [machine.exports["explain_refusal"](*it) for it in meant]
+            except Trapped as trap:
+                raise limit_error(machine, trap) from None
         # Of several abilities with one word, the one that the card has knows best.
         reason = min(reasons, key=lambda it: it == codes.NOT_GRANTED, default=0)
-        name = self._rules._manifest.reasons[(reason or codes.NOT_AN_OPTION) - 1]
+        try:
+            name = self._rules._manifest.reasons[(reason or codes.NOT_AN_OPTION) - 1]
+        except IndexError as error:
+            self._machine().blame(error)
         hint = "" if reason else suggestion(text, [option.text for option in options])
         raise IllegalOption(text, name, hint)
 

@@ -1,6 +1,7 @@
 """From a game's text to something that runs. A cached game imports none of the compiler."""
 
 from collections.abc import Callable
+from functools import cache as remembered
 from typing import Literal
 
 from cardwright.compiler.products import PythonProgram, WasmProgram, toolchain_digest
@@ -39,7 +40,9 @@ def program_for_python(
 
 def executable_for(bundle: Bundle, executor: Executor) -> Executable:
     if executor == "python":
-        return python_executable(program_for_python(bundle, lambda: _checked(bundle), True))
+        program = program_for_python(bundle, lambda: _checked(bundle), True)
+        portable = remembered(lambda: executable_for(bundle, "wasm").portable())
+        return python_executable(program, portable)
     if executor != "wasm":
         raise ValueError(f'the executor is "wasm" or "python", not {executor!r}')
     from cardwright.engine.wasm_executor import wasm_executable

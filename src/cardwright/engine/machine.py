@@ -3,12 +3,15 @@
 import struct
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import NamedTuple, NoReturn
 
 from cardwright.compiler.manifest import Manifest
 
 #: Changed numbers, as pairs of index and value in order of index.
 Tuning = tuple[tuple[int, int], ...]
+
+#: What reading a module's answers raises if they do not fit its manifest.
+GARBLED = (LookupError, ValueError, StopIteration, RuntimeError, AssertionError, struct.error)
 
 
 class Trapped(Exception):
@@ -45,6 +48,9 @@ def seed_words(seed: int) -> tuple[int, int]:
 
 class Machine:
     """It serves any number of games in turn, and remembers which one it holds."""
+
+    #: False for a module that came from a file.
+    trusted = True
 
     def __init__(
         self, manifest: Manifest, exports: Mapping[str, Callable[..., int]], memory: memoryview
@@ -97,6 +103,10 @@ class Machine:
         self.resident = self.read(self.exports["save_state"]())
         return self.resident
 
+    def blame(self, error: Exception) -> NoReturn:
+        """For a `GARBLED` error. With a module of our own making, the fault is Cardwright's."""
+        raise error
+
     def fetch(self, export: str, *arguments: int) -> bytes:
         """Call something that fills the buffer, and return what it put there."""
         return self.read(self.exports[export](*arguments))
@@ -110,3 +120,5 @@ def words_of(content: bytes) -> tuple[int, ...]:
 class Executable:
     manifest: Manifest
     start: Callable[[], Machine]
+    #: Gives the WebAssembly that saves carry.
+    portable: Callable[[], bytes]

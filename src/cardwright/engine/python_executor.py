@@ -51,5 +51,5 @@ def starter(program: PythonProgram) -> Callable[[], PythonMachine]:
     return lambda: PythonMachine(program, code)
 
 
-def python_executable(program: PythonProgram) -> Executable:
-    return Executable(program.manifest, starter(program))
+def python_executable(program: PythonProgram, portable: Callable[[], bytes]) -> Executable:
+    return Executable(program.manifest, starter(program), portable)

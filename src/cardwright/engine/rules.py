@@ -17,7 +17,7 @@ from cardwright.engine.errors import input_error, limit_error
 from cardwright.engine.game import Game, unpack_state
 from cardwright.engine.history import Setup
 from cardwright.engine.loading import Executor, executable_for
-from cardwright.engine.machine import Machine, Trapped, Tuning, seed_words
+from cardwright.engine.machine import Executable, Machine, Trapped, Tuning, seed_words
 from cardwright.engine.options import OptionReader
 from cardwright.engine.settings import SettingValue, shown, tuning_for
 from cardwright.language.diagnostics import Diagnostic, InputError, Report
@@ -49,10 +49,12 @@ class Table:
 class Rules:
     """Get them from `cardwright.load`."""
 
-    def __init__(self, bundle: Bundle, executor: Executor) -> None:
+    def __init__(
+        self, bundle: Bundle, executor: Executor, executable: Executable | None = None
+    ) -> None:
         self._bundle = bundle
         self._executor = executor
-        self._executable = executable_for(bundle, executor)
+        self._executable = executable or executable_for(bundle, executor)
         self._manifest = self._executable.manifest
         self._option_reader = OptionReader(self._manifest)
         self._local = threading.local()

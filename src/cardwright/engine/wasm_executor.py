@@ -33,7 +33,7 @@ class _LeftAtExit:
             super().__del__()  # type: ignore[misc]
 
 
-class _Engine(_LeftAtExit, wasmtime.Engine):
+class Engine(_LeftAtExit, wasmtime.Engine):
     pass
 
 
@@ -41,15 +41,19 @@ class _Module(_LeftAtExit, wasmtime.Module):
     pass
 
 
-class _Store(_LeftAtExit, wasmtime.Store):
+class Store(_LeftAtExit, wasmtime.Store):
     pass
+
+
+def configuration() -> wasmtime.Config:
+    config = wasmtime.Config()
+    config.max_wasm_stack = _STACK_BYTES
+    return config
 
 
 @remembered
 def _engine() -> wasmtime.Engine:
-    config = wasmtime.Config()
-    config.max_wasm_stack = _STACK_BYTES
-    return _Engine(config)
+    return Engine(configuration())
 
 
 @remembered
@@ -60,11 +64,26 @@ def _processor() -> str:
     return platform.processor()
 
 
+def _native_key(content_key: str) -> str:
+    machine = [platform.system(), platform.machine(), _processor()]
+    return cache.key_for([content_key, "wasm", quick_call.wasmtime_version(), *machine])
+
+
+def native(engine: wasmtime.Engine, content_key: str, portable: bytes) -> wasmtime.Module:
+    """Compile a portable module, unless this machine has done so before."""
+    key = _native_key(content_key)
+    if stored := cache.read(key):
+        with contextlib.suppress(wasmtime.WasmtimeError):
+            return _Module.deserialize(engine, stored)
+    module = _Module(engine, portable)
+    cache.write(key, bytes(module.serialize()))
+    return module
+
+
 def _compiled(
     content_key: str, build: Callable[[], WasmProgram]
 ) -> tuple[WasmProgram, wasmtime.Module]:
-    machine = [platform.system(), platform.machine(), _processor()]
-    key = cache.key_for([content_key, "wasm", quick_call.wasmtime_version(), *machine])
+    key = _native_key(content_key)
     if stored := cache.read(key):
         entry = msgspec.msgpack.decode(stored, type=_Entry)
         with contextlib.suppress(wasmtime.WasmtimeError):
@@ -76,21 +95,25 @@ def _compiled(
 
 
 def _instantiate(manifest: Manifest, module: wasmtime.Module) -> Machine:
-    store = _Store(_engine())
+    store = Store(_engine())
     exports = wasmtime.Instance(store, module, []).exports(store)
     functions = {
         export.name: quick_call.caller(store, function)
         for export in module.exports
         if isinstance(function := exports[export.name], wasmtime.Func)
     }
-    memory = exports["memory"]
+    return Machine(manifest, functions, memory_of(store, exports["memory"]))
+
+
+def memory_of(store: wasmtime.Store, memory: object) -> memoryview:
     assert isinstance(memory, wasmtime.Memory)
     # The memory cannot grow, so it never moves; the callers keep its store alive.
     address = ctypes.addressof(memory.data_ptr(store).contents)
     content = (ctypes.c_ubyte * memory.data_len(store)).from_address(address)
-    return Machine(manifest, functions, memoryview(content).cast("B"))
+    return memoryview(content).cast("B")
 
 
 def wasm_executable(content_key: str, build: Callable[[], WasmProgram]) -> Executable:
     program, module = _compiled(content_key, build)
-    return Executable(program.manifest, lambda: _instantiate(program.manifest, module))
+    manifest = program.manifest
+    return Executable(manifest, lambda: _instantiate(manifest, module), lambda: program.module)
