@@ -1,0 +1,127 @@
+"""Snakes' cards are complete, each thing that they do is held by a play, and its games are fair."""
+
+import re
+
+import pytest
+from support import PACKS
+from test_classic_cards import Without
+
+import cardwright
+from cardwright.compiler.lowering.game import lower
+from cardwright.compiler.lowering.plan import Plan
+from cardwright.language.model import Grant
+from cardwright.scenarios.plays import read_play_file
+from cardwright.scenarios.runner import run_play
+from cardwright.scenarios.workshop import Workshops
+
+PACK = PACKS / "snakes"
+KEYWORDS = {"Ambush", "Camouflage", "Gliding", "Swift", "VenomProof", "Warning"}
+
+every_file = pytest.mark.parametrize("file", sorted(it.stem for it in PACK.glob("cards/*.ledger")))
+
+
+@pytest.fixture(scope="module")
+def rules():
+    return cardwright.load("snakes")
+
+
+@pytest.fixture(scope="module")
+def workshops():
+    return Workshops()
+
+
+@pytest.fixture(scope="module")
+def tables(workshops):
+    return lower(Plan(workshops.at(PACK).vocabulary.catalogue))[0].names
+
+
+def tagged(rules, tag):
+    return {name: card for name, card in rules.cards.items() if tag in card.tags}
+
+
+def cards_in(file, workshops):
+    archetypes = workshops.at(PACK).vocabulary.catalogue.archetypes.values()
+    cards = [card for card in archetypes if card.span.file.endswith(f"{file}.ledger")]
+    assert cards
+    return cards
+
+
+def test_every_card_is_of_one_sort_and_has_text(rules):
+    sorts = [tagged(rules, tag) for tag in ("Snake", "Action", "Condition")]
+    assert [len(sort) for sort in sorts] == [32, 18, 7]
+    listed = [name for name, card in rules.cards.items() if card.listed]
+    assert sorted(listed) == sorted(name for sort in sorts for name in sort)
+    assert [name for name in listed if not rules.cards[name].text] == []
+
+
+def test_every_species_has_its_own_scientific_name_fact_and_picture(rules):
+    snakes = tagged(rules, "Snake")
+    assert len({card.flavour.split(".")[0] for card in snakes.values()}) == len(snakes)
+    for name, card in snakes.items():
+        assert re.fullmatch(r"[A-Z][a-z]+ [a-z]+\. [A-Z][^.]+\.", card.flavour)
+        assert card.art == f"art/{re.sub(r'(?<!^)(?=[A-Z])', '_', name).lower()}.svg"
+        assert (PACK / card.art).is_file()
+
+
+def test_text_follows_tuning(rules):
+    cards = rules.cards_with({"DejaVu.times": 3, "BlackMamba.venom": 4, "TongueFlick.cards": 1})
+    assert cards["DejaVu"].text == "Choose an action in your hand and play it for free 3 times."
+    assert cards["BlackMamba"].text == "Swift. Venom 4."
+    assert cards["TongueFlick"].text == "Draw a card."
+
+
+@every_file
+def test_each_rule_and_keyword_has_a_play_that_fails_without_it(file, workshops, tables):
+    """A card's plays are those in the file of the same name whose names start with its own."""
+    plays = read_play_file(PACK / "plays" / f"{file}.play", workshops).plays
+    unguarded = []
+    for card in cards_in(file, workshops):
+        own = [play for play in plays if play.name.startswith(card.title)]
+        assert own, card.name
+        printed = [it for effect in card.effects for it in effect.rules]
+        for behaviour in (
+            *(rule for rule in printed if not isinstance(rule, Grant)),
+            *(tag for tag in card.tags if tag.name in KEYWORDS),
+        ):
+            lacking = Without(workshops.at(PACK), tables, card, behaviour)
+            if not any(run_play(lacking, play).failure for play in own):
+                unguarded.append((card.name, getattr(behaviour, "name", None) or behaviour.span))
+    assert unguarded == []
+
+
+@every_file
+def test_each_venom_and_constrict_has_a_play_that_fails_without_it(file, workshops, tmp_path):
+    text = (PACK / "plays" / f"{file}.play").read_text(encoding="utf-8")
+    numbers = {
+        card.title: f"{card.name}.{stat.name.lower()}"
+        for card in cards_in(file, workshops)
+        for stat in card.bases
+        if stat.name in ("Venom", "Constrict")
+    }
+    for title, number in numbers.items():
+        text = re.sub(rf'(play "{title}.*\n)', rf"\1  tune {number} = 0\n", text)
+    path = tmp_path / "tuned.play"
+    path.write_text(f"catalog snakes\n\n{text}", encoding="utf-8")
+    plays = read_play_file(path, workshops).plays
+    failed = [play.name for play in plays if run_play(workshops.at(PACK), play).failure]
+    assert [title for title in numbers if not any(it.startswith(title) for it in failed)] == []
+
+
+def test_neither_seat_runs_away_with_random_games(rules):
+    results = cardwright.simulate(rules, 4000, seed=1)
+    assert sum(results.wins) + results.draws == 4000
+    assert min(results.wins) > 0.44 * 4000
+
+
+def test_random_games_are_of_a_good_length(rules):
+    games = [rules.new_game(seed=seed, log=False) for seed in range(200)]
+    for seed, game in enumerate(games):
+        game.play_out(seed)
+    assert 15 <= sum(game.turn for game in games) / len(games) <= 25
+
+
+def test_the_largest_set_up_fits_the_state(rules):
+    settings = {name: 10 for name in rules.settings if name.startswith("starting_")}
+    settings |= {"starting_life": 100, "winter_round": 100, "common_copies": 10, "hand_size": 10}
+    results = cardwright.simulate(rules, 200, seed=1, settings=settings)
+    assert sum(results.wins) + results.draws == 200
