@@ -1,0 +1,225 @@
+"""Vipers and pit vipers."""
+
+from art import poses
+from art.model import Head, Marks, Snake
+from art.patterns import (
+    BOW,
+    CHEVRON,
+    DIAMOND,
+    FLECK,
+    HOURGLASS,
+    OBLONG,
+    RING,
+    SADDLE,
+    SPOT,
+    row,
+    speckles,
+    stripes,
+)
+from art.svg import INK, line, oval, shape, tag
+
+
+def _spikes(path: str, colour: str) -> str:
+    return tag("path", d=path, fill=colour, stroke=INK, stroke_width=0.7)
+
+
+PIT = oval(44, -2, 1.6, 1.2, INK)
+BROW = line("M29-12Q35-15 41-11", INK, 1.3)
+
+SPECIES = (
+    Snake(
+        "gaboon_viper",
+        "Gaboon viper",
+        "litter",
+        poses.HEAVY,
+        30,
+        "#8f6f6c",
+        "",
+        Head(
+            "arrow",
+            "#e6d3b0",
+            iris="#e5dcc4",
+            slit=True,
+            eye=3.4,
+            size=1.05,
+            marks=line("M-10 0H46", "#5a3b26", 1.2)
+            + shape("M37-13L4-20L14-30L30-26M37 13L4 20L14 30L30 26", "#3a2418"),
+            extras=_spikes("M49-5l9-3-6 7M49 5l9 3-6-7", "#e6d3b0"),
+        ),
+        [
+            Marks("#4a2f22", row(DIAMOND, 10, 4.2, 0.36, first=10, around=0.66), "#e6d3b0", 1.8),
+            Marks("#b48c62", row(DIAMOND, 10, 1.7, 0.15, first=10, around=0.66)),
+            Marks("#33211a", row(BOW, 10, 3, 0.34, first=10)),
+            Marks("#e6cf9f", row(OBLONG, 10, 2.5, 0.16, first=5), "#6b4a30", 1),
+        ],
+        neck=0.46,
+        taper=0.25,
+        keeled=True,
+    ),
+    Snake(
+        "puff_adder",
+        "Puff adder",
+        "savanna",
+        poses.HEAVY_CURL,
+        27,
+        "#b6935a",
+        "#e6d6a5",
+        Head(
+            "arrow",
+            "#a9854f",
+            iris="#c9a650",
+            slit=True,
+            eye=3.4,
+            marks=shape("M2-13L30-7V7L2 13L10 0M34-13L10-22L22-28M34 13L10 22L22 28", "#4d3620")
+            + line("M37-10V10", "#f1e2b0", 2),
+        ),
+        [
+            Marks("#35251a", row(CHEVRON, 6.4, 1.25, 0.7, first=5)),
+            Marks("#f3e3a9", row(CHEVRON, 6.4, 0.5, 0.6, first=6.2)),
+            Marks("#35251a", speckles(36, 0.25, 0.06)),
+        ],
+        neck=0.5,
+        taper=0.24,
+        keeled=True,
+        mirrored=True,
+    ),
+    Snake(
+        "eyelash_viper",
+        "Eyelash viper",
+        "canopy",
+        poses.HANGING,
+        13.5,
+        "#f5c518",
+        "#fbe57e",
+        Head(
+            "viper",
+            "#f5c518",
+            "#fbe57e",
+            "#e0b030",
+            slit=True,
+            size=1.15,
+            marks=PIT,
+            extras=_spikes("M30-11l-5-9 8 5-1-8 5 7 2-5 2 9q-6-3-11 1", "#f8d53c"),
+        ),
+        [Marks("#c9781c", speckles(60, 0.16, 0.07))],
+        neck=0.68,
+        keeled=True,
+        mirrored=True,
+    ),
+    Snake(
+        "sidewinder",
+        "Sidewinder",
+        "dunes",
+        poses.SIDEWINDING,
+        16,
+        "#dbc29a",
+        "#f4ead2",
+        Head(
+            "viper",
+            "#dbc29a",
+            "#f4ead2",
+            "#cfae62",
+            slit=True,
+            marks=PIT + line("M31-6L10 3", "#96704a", 4.5),
+            extras=_spikes("M39-15q3-5 2-11l5 13", "#b99e75")
+            + _spikes("M30-12q3-6 2-15q7 6 8 15", "#e3cda8"),
+        ),
+        [
+            Marks("#8a5f38", row(SADDLE, 4.2, 0.95, 0.3, rough=0.6, last=90), "#f4ead2", 1),
+            Marks("#7d5f42", row(FLECK, 4.2, 0.4, 0.11, first=5, around=0.66)),
+            Marks(INK, row(RING, 3.4, 0.8, first=95.5)),
+        ],
+        neck=0.62,
+        tail="rattle",
+        keeled=True,
+    ),
+    Snake(
+        "western_diamondback",
+        "Western diamondback rattlesnake",
+        "rocks",
+        poses.STRIKING,
+        20,
+        "#a08c6e",
+        "#e6dcc0",
+        Head(
+            "viper",
+            "#a08c6e",
+            "#ddd0b0",
+            "#b99a55",
+            slit=True,
+            eye=3.8,
+            extras=BROW,
+            marks=line("M35-8L16 7", "#f1e8d0", 10) + line("M35-8L16 7", "#5a4632", 6) + PIT,
+        ),
+        [
+            Marks("#54402c", row(DIAMOND, 5.4, 2.6, 0.58, first=4, last=86), "#f1e8d0", 2),
+            Marks("#8d7657", row(DIAMOND, 5.4, 1.2, 0.26, first=4, last=86)),
+            Marks("#f4f0e4", stripes((-1.8, 1.8), first=89)),
+            Marks(INK, row(RING, 2.4, 0.6, first=90)),
+        ],
+        neck=0.58,
+        tail="rattle",
+        keeled=True,
+    ),
+    Snake(
+        "copperhead",
+        "Copperhead",
+        "forest",
+        poses.LOOPED,
+        18,
+        "#d9ab88",
+        "",
+        Head(
+            "arrow",
+            "#c47a42",
+            iris="#e0a850",
+            slit=True,
+            eye=3.6,
+            size=0.98,
+            tongue="#b5483a",
+            marks=line("M20-4h0M20 4h0", "#5c3018", 2)
+            + line("M34-15L8-23M34 15L8 23", "#7f4020", 1.2),
+        ),
+        [
+            Marks("#8e4722", row(HOURGLASS, 7.6, 2.5, first=6), "#5c2c15", 1.4),
+            Marks("#b97848", row(SPOT, 7.6, 1.2, 0.36, first=6, around=0.92)),
+        ],
+        neck=0.56,
+        keeled=True,
+    ),
+    Snake(
+        "spider_tailed_viper",
+        "Spider-tailed horned viper",
+        "rocks",
+        poses.LURING,
+        20,
+        "#c2b6a0",
+        "#e6dfcc",
+        Head(
+            "viper",
+            "#c2b6a0",
+            "#e6dfcc",
+            "#cdbd8c",
+            slit=True,
+            eye=3.8,
+            tongue="",
+            marks=line("M32-5L12 6M8-14l8 3", "#7a6149", 5),
+            extras=_spikes("M29-12l1-8 2 1 2-9 4 8 2-1 1 9", "#cfc3ab"),
+        ),
+        [
+            Marks(
+                "#7a6149",
+                [
+                    *row(SADDLE, 5.6, 1.1, 0.26, around=0.3, rough=0.9),
+                    *row(FLECK, 5.6, 0.7, 0.16, first=5.8, around=0.78),
+                ],
+            ),
+            Marks("#4f4336", speckles(30, 0.18, 0.05)),
+        ],
+        neck=0.58,
+        taper=0.36,
+        tail="spider",
+        keeled=True,
+        mirrored=True,
+    ),
+)
