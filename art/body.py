@@ -55,11 +55,11 @@ class Body:
     def radius(self, at: float) -> float:
         snake, share = self.snake, min(1.0, max(0.0, at / self.length))
         radius = snake.girth * (snake.neck + (1 - snake.neck) * _ease((share - 0.02) / 0.26))
-        tip = {"rattle": 5.0, "paddle": 8.0, "spider": 2.5}.get(snake.tail, 1.0)
+        tip = {"rattle": 5.0, "paddle": 5.0, "spider": 2.5}.get(snake.tail, 1.0)
         narrowing = max(0.0, 1 - (1 - share) / snake.taper)
         radius += (tip - radius) * narrowing * narrowing * (1.6 - 0.6 * narrowing)
-        if snake.tail == "paddle" and (left := self.length - at) < 110:
-            radius += 5.5 * _ease((110 - left) / 75)
+        if snake.tail == "paddle" and (left := self.length - at) < 75:
+            radius += 9.5 * _ease((75 - left) / 50)
             radius *= (1 - (1 - min(1.0, max(0.0, left) / 16)) ** 2) ** 0.5
         if snake.hood and at < HOOD_LENGTH:
             spread = max(0.0, sin(pi * (max(0.0, at) / HOOD_LENGTH) ** 0.62))
