@@ -1,6 +1,8 @@
 """Snakes' cards are complete, each thing that they do is held by a play, and its games are fair."""
 
+import random
 import re
+from itertools import accumulate
 
 import pytest
 from support import PACKS
@@ -125,3 +127,31 @@ def test_the_largest_set_up_fits_the_state(rules):
     settings |= {"starting_life": 100, "winter_round": 100, "common_copies": 10, "hand_size": 10}
     results = cardwright.simulate(rules, 200, seed=1, settings=settings)
     assert sum(results.wins) + results.draws == 200
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_the_table_is_in_order_at_every_decision(rules, seed):
+    game, generator = rules.new_game(seed=seed), random.Random(seed)
+    while not game.over:
+        view = game.view(game.player)
+        assert len(view.game.piles["Market"]) == 5
+        for player in view.players:
+            snakes = player.piles["Field"]
+            assert len({snake["habitat"].name for snake in snakes}) == len(snakes)
+            assert all(snake["Health"] > 0 for snake in snakes)
+        game.apply(generator.choice(view.options))
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_actions_nest_and_each_chain_ends_once(rules, seed):
+    game = rules.new_game(seed=seed, settings={"common_copies": 10, "DejaVu.price": 0})
+    generator = random.Random(seed)
+    while not game.over:
+        game.apply(generator.choice(game.options()))
+    marks = {"ActionStarted": "(", "ActionEnded": ")", "ChainEnded": "."}
+    chains = "".join(marks.get(event.name, "") for event in game.log()).split(".")
+    assert len(chains) > 1
+    # The game may end inside the last chain.
+    for chain in chains[:-1]:
+        depths = list(accumulate(1 if mark == "(" else -1 for mark in chain))
+        assert depths.index(0) == len(depths) - 1
