@@ -3,11 +3,11 @@
 import argparse
 from collections.abc import Callable, Iterator
 
-from benchmarks import measures, soak
+from benchmarks import measures, records, soak
 
 parser = argparse.ArgumentParser(description="Measure Cardwright's speed and memory.")
 parser.add_argument(
-    "parts", nargs="*", metavar="PART", help="speed, memory, states, soak or latency"
+    "parts", nargs="*", metavar="PART", help="speed, memory, states, soak, latency or replays"
 )
 parser.add_argument("--games", type=int, default=100_000)
 parser.add_argument("--runs", type=int, default=5)
@@ -24,6 +24,7 @@ parts: dict[str, Callable[[], Iterator[measures.Figure]]] = {
     "states": measures.states,
     "soak": lambda: soak.random_decks(10 * arguments.games),
     "latency": lambda: measures.latency(arguments.runs),
+    "replays": records.replays,
 }
 if unknown := set(arguments.parts) - parts.keys():
     parser.error(f"no such part: {', '.join(sorted(unknown))}")
