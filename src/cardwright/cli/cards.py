@@ -8,7 +8,14 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from cardwright.cli.output import AsJson, counted, diagnostic_data, print_errors, print_json
+from cardwright.cli.output import (
+    AsJson,
+    TuningFile,
+    counted,
+    diagnostic_data,
+    print_errors,
+    print_json,
+)
 from cardwright.cli.simulate import settings_from
 
 if TYPE_CHECKING:
@@ -49,6 +56,7 @@ def cards(
         list[str] | None,
         typer.Option("--set", metavar="NAME=VALUE", help="A game option, or a card's number."),
     ] = None,
+    tuning: TuningFile = None,
     everything: Annotated[
         bool, typer.Option("--all", help="Include archetypes that are not cards to a player.")
     ] = False,
@@ -66,7 +74,7 @@ def cards(
     from cardwright.language.diagnostics import InputError
     from cardwright.language.model import folded
 
-    settings, tests = settings_from(assignments or []), [_test(it) for it in bounds or []]
+    settings, tests = settings_from(assignments or [], tuning, as_json), [_test(it) for it in bounds or []]
     try:
         rules = load(game)
         printed = rules.cards_with(settings)

@@ -6,7 +6,14 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from cardwright.cli.output import AsJson, counted, diagnostic_data, print_errors, print_json
+from cardwright.cli.output import (
+    AsJson,
+    TuningFile,
+    counted,
+    diagnostic_data,
+    print_errors,
+    print_json,
+)
 from cardwright.cli.simulate import settings_from
 
 if TYPE_CHECKING:
@@ -38,6 +45,7 @@ def deck(
         list[str] | None,
         typer.Option("--set", metavar="NAME=VALUE", help="A game option, or a card's number."),
     ] = None,
+    tuning: TuningFile = None,
     as_json: AsJson = False,
 ) -> None:
     """Say whether decks are legal, and print them as lists or codes.
@@ -52,7 +60,7 @@ def deck(
     from cardwright.engine.settings import tuning_for
     from cardwright.language.diagnostics import InputError
 
-    settings = settings_from(assignments or [])
+    settings = settings_from(assignments or [], tuning, as_json)
     try:
         rules = load(game)
         tuning_for(rules._manifest, settings)

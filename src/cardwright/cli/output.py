@@ -3,13 +3,20 @@
 import json
 import sys
 from collections.abc import Iterable
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any, NoReturn
 
 import typer
 
-from cardwright.language.diagnostics import Diagnostic
+from cardwright.language.diagnostics import Diagnostic, InputError
+
+if TYPE_CHECKING:
+    from cardwright.engine.errors import LimitError
 
 AsJson = Annotated[bool, typer.Option("--json", help="Report as JSON, on standard output.")]
+TuningFile = Annotated[
+    str | None,
+    typer.Option("--tuning", metavar="FILE", help="A TOML file of settings. `--set` wins over it."),
+]
 
 
 def counted(count: int, noun: str) -> str:
@@ -35,3 +42,10 @@ def print_errors(errors: Iterable[object]) -> None:
     sys.stdout.flush()
     for error in errors:
         print(f"{error}\n", file=sys.stderr)
+
+
+def fail(error: "InputError | LimitError", as_json: bool) -> NoReturn:
+    if as_json:
+        print_json({"errors": [diagnostic_data(it) for it in error.diagnostics]})
+    print_errors([error])
+    raise typer.Exit(1) from None

@@ -13,21 +13,53 @@ SettingValue = int | str | bool
 _SWITCH_WORDS = {"true": "on", "yes": "on", "1": "on", "false": "off", "no": "off", "0": "off"}
 
 
-def shown(setting: SettingEntry) -> int | str:
-    return setting.choices[setting.value] if setting.choices else setting.value
+class PlacedSettings(dict[str, SettingValue]):
+    """Settings that know where they were written, so that an error can show the line."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.places: dict[str, Span] = {}
+
+
+def overlaid(*layers: Mapping[str, SettingValue]) -> PlacedSettings:
+    """Of two values for one name, the later wins."""
+    merged = PlacedSettings()
+    latest = {name.casefold(): (name, layer) for layer in layers for name in layer}
+    for layer in layers:
+        for name in (it for it in layer if latest[it.casefold()][1] is layer):
+            merged[name] = layer[name]
+            merged.places[name] = place_of(layer, name)
+    return merged
+
+
+def place_of(settings: Mapping[str, SettingValue], name: str) -> Span:
+    if isinstance(settings, PlacedSettings) and name in settings.places:
+        return settings.places[name]
+    text = f"{name}={settings[name]}"
+    return Span("settings", length=len(text), text=text)
+
+
+def shown(setting: SettingEntry | Setting, value: int | None = None) -> int | str:
+    value = setting.value if value is None else value
+    return setting.choices[value] if setting.choices else value
 
 
 def tuning_for(manifest: Manifest, settings: Mapping[str, SettingValue]) -> Tuning:
     """Raises an `InputError` for every name or value that is wrong."""
+    return tuning_of(manifest.settings, settings)
+
+
+def tuning_of(
+    known: Sequence[SettingEntry | Setting], settings: Mapping[str, SettingValue]
+) -> Tuning:
     report = Report()
     changed: dict[int, int] = {}
     for name, value in settings.items():
         with report:
-            text = f"{name}={value}"
-            span = Span("settings", length=len(text), text=text)
-            index, changed[index] = changed_setting(manifest.settings, name, str(value), span)
+            span = place_of(settings, name)
+            index, changed[index] = changed_setting(known, name, str(value), span)
     report.raise_if_any()
-    return tuple(sorted(it for it in changed.items() if it[1] != manifest.settings[it[0]].value))
+    return tuple(sorted(it for it in changed.items() if it[1] != known[it[0]].value))
 
 
 def changed_setting(
@@ -38,6 +70,8 @@ def changed_setting(
     folded = [it.casefold() for it in names]
     if name.casefold() not in folded:
         hint = suggestion(name, names) or "these rules have none"
+        if (last := name.rpartition(".")[2].casefold()) in folded:
+            hint = f"`{names[folded.index(last)]}` is an option: put it above every `[Card]` line"
         raise problem("unknown-name", f"there is no option or number `{name}`", span, hint)
     index = names.index(name) if name in names else folded.index(name.casefold())
     return index, _encoded(known[index], value.strip(), span)

@@ -1,0 +1,125 @@
+import sys
+from dataclasses import asdict
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from cardwright.cli.output import AsJson, TuningFile, counted, fail, print_json
+from cardwright.cli.simulate import settings_from
+
+if TYPE_CHECKING:
+    from cardwright.language.model import Setting
+    from cardwright.tools.write_back import Rewrite
+
+
+def tuning(
+    game: Annotated[str, typer.Argument(metavar="GAME", help="A shipped pack's name, or a path.")],
+    words: Annotated[
+        list[str] | None,
+        typer.Argument(metavar="[WORD]...", help="List only names with all of these in them."),
+    ] = None,
+    file: TuningFile = None,
+    assignments: Annotated[
+        list[str] | None,
+        typer.Option("--set", metavar="NAME=VALUE", help="A game option, or a card's number."),
+    ] = None,
+    write: Annotated[
+        bool, typer.Option("--write", help="Change the rules files. Without it, only show how.")
+    ] = False,
+    as_toml: Annotated[
+        bool, typer.Option("--toml", help="Print the list as a tuning file, to start from.")
+    ] = False,
+    as_json: AsJson = False,
+) -> None:
+    """List a game's options and card numbers, or write a tuning into its rules.
+
+    \b
+    Examples:
+      cardwright tuning classic fireball --toml > cheaper.toml
+      cardwright tuning my_game --tuning cheaper.toml --write
+    """
+    from cardwright.engine.settings import shown, tuning_of
+    from cardwright.engine.tuning import tuning_text
+    from cardwright.language.checker import check
+    from cardwright.language.diagnostics import InputError
+    from cardwright.language.packs import bundle_of
+    from cardwright.tools.files import write_all
+    from cardwright.tools.write_back import rewrite
+
+    rewriting = (file is not None or bool(assignments)) and not as_toml
+    if write and not rewriting:
+        message = "give it `--tuning` or `--set`, and no `--toml`"
+        raise typer.BadParameter(message, param_hint="--write")
+    if rewriting and words:
+        raise typer.BadParameter("words filter the list, and not a tuning", param_hint="WORD")
+    if as_toml and as_json:
+        raise typer.BadParameter("give this or `--json`, not both", param_hint="--toml")
+    settings = settings_from(assignments or [], file, as_json)
+    try:
+        bundle = bundle_of(game)
+        vocabulary = check(bundle)
+        known = vocabulary.catalogue.settings
+        tuned = dict(tuning_of(known, settings))
+        planned = rewrite(game, bundle, vocabulary, settings) if rewriting else None
+        if planned and write:
+            write_all(planned.contents)
+    except InputError as error:
+        fail(error, as_json)
+
+    listed = {
+        setting: shown(setting, tuned.get(index))
+        for index, setting in enumerate(known)
+        if all(word.casefold() in setting.name.casefold() for word in words or [])
+    }
+    if planned and as_json:
+        print_json({"written": write, "changes": [asdict(it) for it in planned.lines]})
+    elif planned:
+        _show_changes(planned, write)
+    elif as_json:
+        print_json({"settings": [_data(*it) for it in listed.items()]})
+    elif as_toml:
+        print(tuning_text({setting.name: value for setting, value in listed.items()}), end="")
+    else:
+        _show_list(listed)
+    # Flushed here, where Typer catches a closed pipe.
+    sys.stdout.flush()
+
+
+def _data(setting: "Setting", value: int | str) -> dict[str, Any]:
+    span = setting.span
+    return {
+        "name": setting.name,
+        "value": value,
+        "option": setting.is_option,
+        "lowest": setting.lowest,
+        "highest": setting.highest,
+        "choices": list(setting.choices),
+        "file": span.file,
+        "line": span.line,
+        "column": span.column,
+    }
+
+
+def _range(setting: "Setting") -> str:
+    if setting.lowest is None:
+        return ", ".join(setting.choices) or "any"
+    return f"{setting.lowest} to {setting.highest}"
+
+
+def _show_list(listed: "dict[Setting, int | str]") -> None:
+    rows = [(it.name, str(value), _range(it), str(it.span)) for it, value in listed.items()]
+    rows[:0] = [("name", "value", "range", "place")] if rows else []
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    for name, value, allowed, place in rows:
+        print(f"{name:{widths[0]}}  {value:>{widths[1]}}  {allowed:{widths[2]}}  {place}")
+    print(counted(len(listed), "setting"))
+
+
+def _show_changes(planned: "Rewrite", written: bool) -> None:
+    for change in planned.lines:
+        print(f"{change.file}:{change.line}\n- {change.before.strip()}\n+ {change.after.strip()}")
+    amount = f"{counted(len(planned.lines), 'line')} in {counted(len(planned.contents), 'file')}"
+    if not planned.lines:
+        print("the rules have these values already")
+    else:
+        print(f"changed {amount}" if written else f"`--write` would change {amount}")

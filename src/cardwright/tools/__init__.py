@@ -1,0 +1,1 @@
+"""What changes a designer's own files."""

@@ -1,0 +1,86 @@
+"""Changes text files without disturbing the rest of their bytes, or leaving one half written."""
+
+import codecs
+import os
+import re
+import secrets
+import shutil
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from cardwright.engine.errors import input_error
+from cardwright.language.sources import Source
+
+_WIDE = (
+    (codecs.BOM_UTF32_LE, "utf-32-le"),
+    (codecs.BOM_UTF32_BE, "utf-32-be"),
+    (codecs.BOM_UTF16_LE, "utf-16-le"),
+    (codecs.BOM_UTF16_BE, "utf-16-be"),
+)
+_LINE_END = re.compile(r"(\r\n|\r|\n)")
+
+
+@dataclass(frozen=True, order=True)
+class Edit:
+    """Puts text in place of a stretch of a line, as `Source.lines` has it. Offsets count from 0."""
+
+    line: int
+    start: int
+    end: int
+    text: str
+
+
+def edited(content: bytes, edits: Sequence[Edit]) -> bytes:
+    mark, codec, errors = _encoding(content)
+    pieces = _LINE_END.split(content[len(mark) :].decode(codec, errors))
+    for edit in sorted(edits, reverse=True):
+        line = pieces[2 * (edit.line - 1)]
+        # The lexer never sees invisible characters, so its columns leave them out.
+        seen = [n for n, letter in enumerate(line) if Source("", letter).lines()[0]]
+        end = seen[edit.end - 1] + 1
+        start = seen[edit.start] if edit.start < edit.end else end
+        pieces[2 * (edit.line - 1)] = line[:start] + edit.text + line[end:]
+    return mark + "".join(pieces).encode(codec, errors)
+
+
+def _encoding(content: bytes) -> tuple[bytes, str, str]:
+    """The byte order mark, the codec that the rules are read with, and how to keep stray bytes."""
+    for mark, codec in _WIDE:
+        if content.startswith(mark):
+            return mark, codec, "surrogatepass"
+    mark = codecs.BOM_UTF8 if content.startswith(codecs.BOM_UTF8) else b""
+    try:
+        content.decode()
+    except UnicodeDecodeError:
+        return mark, "cp1252", "surrogateescape"
+    return mark, "utf-8", "strict"
+
+
+def write_all(contents: Mapping[Path, bytes]) -> None:
+    """Each is written beside its place, and none is renamed into it until all have been."""
+    ready: dict[Path, Path] = {}
+    path = Path()
+    try:
+        for path, content in contents.items():
+            real = Path(os.path.realpath(path))
+            if real.exists():
+                # A rename would replace even a folder's read-only file.
+                real.open("r+b").close()
+            ready[real] = real.parent / f".{secrets.token_hex(8)}.partial"
+            with ready[real].open("xb") as file:
+                file.write(content)
+                file.flush()
+                os.fsync(file.fileno())
+            if real.exists():
+                shutil.copymode(real, ready[real])
+        for path, partial in ready.items():
+            partial.replace(path)
+    except OSError as error:
+        message = f"cannot write `{path}`: {error.strerror or error}"
+        hint = "check that its folder exists, and that you may write there"
+        raise input_error("unwritable-file", message, str(path), hint) from None
+    finally:
+        for partial in ready.values():
+            if partial.exists():
+                partial.unlink()
