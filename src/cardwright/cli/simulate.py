@@ -1,18 +1,28 @@
 import sys
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from enum import StrEnum
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from cardwright.cli.output import AsJson, counted, diagnostic_data, print_errors, print_json
+from cardwright.cli.output import (
+    AsJson,
+    TuningFile,
+    counted,
+    diagnostic_data,
+    fail,
+    print_errors,
+    print_json,
+)
 
 if TYPE_CHECKING:
     from cardwright.engine.batches import Results
     from cardwright.engine.decks import Deck
+    from cardwright.engine.game import Game
     from cardwright.engine.rules import Rules
+    from cardwright.engine.settings import SettingValue
 
 
 class ExecutorName(StrEnum):
@@ -51,13 +61,26 @@ def simulate(
         list[str] | None,
         typer.Option("--set", metavar="NAME=VALUE", help="A game option, or a card's number."),
     ] = None,
+    tuning: TuningFile = None,
+    position: Annotated[
+        str | None,
+        typer.Option("--from", metavar="FILE", help="Play on from a save or a `.play` file."),
+    ] = None,
+    match: Annotated[
+        str,
+        typer.Option("--match", "-k", metavar="TEXT", help="Picks one of that file's plays."),
+    ] = "",
     executor: ExecutorName = ExecutorName.wasm,
     as_json: AsJson = False,
 ) -> None:
     """Play many games between bots, and count who wins.
 
+    With `--from`, chance to come is seeded anew for each game, but cards that are shuffled already
+    keep their order.
+
     \b
-    Example:
+    Examples:
+      cardwright simulate classic --from moment.play
       cardwright simulate classic --deck mage --deck warrior --set Fireball.damage=5
     """
     from cardwright.engine import batches
@@ -65,10 +88,15 @@ def simulate(
     from cardwright.engine.rules import load
     from cardwright.language.diagnostics import InputError
 
-    settings = settings_from(assignments or [])
+    if position is not None and (decks or players):
+        raise typer.BadParameter("a position has its own decks and players", param_hint="--from")
+    if match and position is None:
+        raise typer.BadParameter("it picks a play of the `--from` file", param_hint="--match")
+    settings = settings_from(assignments or [], tuning, as_json)
     try:
         rules = load(game, executor="wasm" if executor is ExecutorName.wasm else "python")
-        seats = players or len(decks or ()) or rules.players[0]
+        start = None if position is None else _opened(rules, position, settings, match)
+        seats = start.players if start else players or len(decks or ()) or rules.players[0]
         if bots and len(bots) not in (1, seats):
             raise typer.BadParameter(
                 f"give one, or one for each of {seats} seats", param_hint="--bot"
@@ -82,7 +110,8 @@ def simulate(
                 lists,
                 seed=seed,
                 players=players,
-                settings=settings,
+                settings=None if start else settings,
+                start=start,
                 jobs=jobs,
                 on_progress=advance,
             )
@@ -109,6 +138,22 @@ def simulate(
         raise typer.Exit(1)
 
 
+def _opened(
+    rules: "Rules", path: str, settings: "Mapping[str, SettingValue]", match: str
+) -> "Game":
+    from cardwright.engine.errors import input_error
+    from cardwright.scenarios.positions import open_position
+
+    game = open_position(rules, path, settings=settings, match=match)
+    if game.over:
+        hint = "export an earlier decision, or end the play sooner"
+        raise input_error("set-up", "this game is over, so cannot be played on", path, hint)
+    if game.rules._executor != rules._executor:
+        slow = "a step of the play waits for a decision, so the games run on CPython, which is slow"
+        print(f"{path}: {slow}", file=sys.stderr)
+    return game
+
+
 def _read(rules: "Rules", decks: list[str], any_deck: bool) -> "list[Deck | str]":
     """A title cannot be told from an unknown card, so say what was skipped."""
     from cardwright.language.diagnostics import InputError
@@ -123,14 +168,26 @@ def _read(rules: "Rules", decks: list[str], any_deck: bool) -> "list[Deck | str]
     return [read.get(path, path) for path in decks]
 
 
-def settings_from(assignments: list[str]) -> dict[str, str]:
+def settings_from(
+    assignments: list[str], tuning: str | None = None, as_json: bool = False
+) -> "Mapping[str, SettingValue]":
+    from cardwright.engine.settings import overlaid
+    from cardwright.language.diagnostics import InputError
+
     settings = {}
     for assignment in assignments:
         name, equals, value = assignment.partition("=")
         if not equals:
             raise typer.BadParameter(f"write `{assignment}` as NAME=VALUE", param_hint="--set")
         settings[name.strip()] = value
-    return settings
+    if tuning is None:
+        return settings
+    from cardwright.engine.tuning import read_tuning
+
+    try:
+        return overlaid(read_tuning(tuning), settings)
+    except InputError as error:
+        fail(error, as_json)
 
 
 @contextmanager

@@ -8,10 +8,13 @@ from concurrent.futures import Executor, Future, ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import partial
 
-from cardwright.engine.errors import LimitError, limit_error
-from cardwright.engine.machine import Trapped, as_signed, words_of
+from cardwright.engine.errors import LimitError, input_error, limit_error
+from cardwright.engine.game import Game
+from cardwright.engine.machine import Trapped, Tuning, as_signed, seed_words, status_of, words_of
+from cardwright.engine.reseeding import reseeded, streams_of
 from cardwright.engine.rules import DeckLike, Rules, Table
 from cardwright.engine.settings import SettingValue
+from cardwright.engine.views import seats_in
 
 MOST_GAMES = 2**31 - 1
 MOST_SEED = 2**32 - 1
@@ -27,7 +30,10 @@ _FAILURES_KEPT = 10
 
 @dataclass(frozen=True)
 class Failure:
-    """`new_game(seed=seed)` and then `play_out(seed)` raise the same error again."""
+    """`new_game(seed=seed)` and then `play_out(seed)` raise the same error again.
+
+    From a position, end its play with the step `seed "N"`, open it, and call `play_out(seed)`.
+    """
 
     seed: int
     error: LimitError
@@ -66,6 +72,7 @@ def simulate(
     players: int | None = None,
     settings: Mapping[str, SettingValue] | None = None,
     any_deck: bool = False,
+    start: Game | None = None,
     jobs: int | None = None,
     on_progress: Callable[[int], object] | None = None,
 ) -> Results:
@@ -73,6 +80,9 @@ def simulate(
 
     `jobs` defaults to all cores. `on_progress` is told how many games are done. A game that passes
     a limit is counted as failed; only if the first few all do is the `LimitError` raised.
+
+    With `start`, each goes on from that game, which brings its own decks and settings. Chance to
+    come is seeded anew for each; cards that are shuffled already keep their order.
     """
     jobs = available_cores() if jobs is None else jobs
     for name, value, lowest, highest in (
@@ -82,7 +92,12 @@ def simulate(
     ):
         if not lowest <= value <= highest:
             raise ValueError(f"`{name}` goes from {lowest} to {highest:,}, and cannot be {value}")
-    play = partial(_play, rules, rules._table(decks, players, settings, any_deck), seed)
+    if start is None:
+        play = partial(_play, rules, rules._table(decks, players, settings, any_deck), seed)
+    else:
+        _check_start(rules, start, bool(decks or players or settings))
+        rules, streams = start.rules, streams_of(start.rules._machine())
+        play = partial(_play_on, rules, start._tuning, start._state, streams, seed)
     total = play(0, 1)
     started = time.perf_counter()
     while total.games < min(games, _TRIAL_GAMES):
@@ -102,6 +117,16 @@ def simulate(
         if on_progress:
             on_progress(total.games)
     return total
+
+
+def _check_start(rules: Rules, start: Game, has_set_up: bool) -> None:
+    if has_set_up:
+        raise ValueError("`start` brings its own decks, players and settings: give no others")
+    if start.rules.fingerprint != rules.fingerprint:
+        raise ValueError("`start` is a game of other rules: pass `start.rules`")
+    if start.over:
+        hint = "start from an earlier decision"
+        raise input_error("set-up", "this game is over, so cannot be played on", "position", hint)
 
 
 def available_cores() -> int:
@@ -155,3 +180,33 @@ def _play(rules: Rules, table: Table, seed: int, first: int, games: int) -> Resu
             failure = Failure((seed << 32) + first + total.games, error)
             total += Results(1, (0,) * table.players, 0, 0, 1, (failure,))
     return total
+
+
+def _play_on(
+    rules: Rules,
+    tuning: Tuning,
+    state: bytes,
+    streams: list[tuple[int, int]],
+    seed: int,
+    first: int,
+    games: int,
+) -> Results:
+    machine, before = rules._machine(), status_of(state)
+    wins, draws, decisions = [0] * before.players, 0, 0
+    failures: list[Failure] = []
+    failed = 0
+    for own_seed in range((seed << 32) + first, (seed << 32) + first + games):
+        machine.load(reseeded(state, streams, own_seed), tuning)
+        machine.resident = None
+        try:
+            machine.exports["play_out"](*seed_words(own_seed))
+        except Trapped as trap:
+            failures = [*failures, Failure(own_seed, limit_error(machine, trap))][:_FAILURES_KEPT]
+            failed += 1
+            continue
+        after = status_of(machine.fetch("save_state"))
+        decisions += after.decisions - before.decisions
+        draws += not after.winners
+        for seat in seats_in(after.winners):
+            wins[seat] += 1
+    return Results(games, tuple(wins), draws, decisions, failed, tuple(failures))

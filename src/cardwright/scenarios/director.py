@@ -9,7 +9,6 @@ from typing import TYPE_CHECKING
 
 from cardwright.compiler.products import Script
 from cardwright.engine.log import Event
-from cardwright.engine.machine import seed_words
 from cardwright.engine.options import Option, Ref, normalised
 from cardwright.engine.settings import changed_setting
 from cardwright.kernel import codes
@@ -83,12 +82,20 @@ class Director:
 
     @carry_out.register
     def _(self, step: steps.Seed) -> None:
-        self.stage.call("seed_streams", *seed_words(step.seed))
+        self.stage.seed_with(step.seed)
 
     @carry_out.register
     def _(self, step: steps.Tune) -> None:
         settings = self.stage.manifest.settings
         self.stage.tune(*changed_setting(settings, step.name, step.value, step.line.span))
+
+    @carry_out.register
+    def _(self, step: steps.Deck) -> None:
+        if not self.stage.untouched:
+            raise Mismatch(
+                "`deck` to come before all but `seed` and `tune`", "other steps have run"
+            )
+        self.stage.deal(step.seat, step.cards)
 
     @carry_out.register
     def _(self, step: steps.Start) -> None:
@@ -97,6 +104,7 @@ class Director:
                 "a game to start", "the rules have no `game` with `players` and `on start`"
             )
         self.stage.advance("interject", codes.GAME_ENTRY)
+        self.stage.started = True
 
     @carry_out.register
     def _(self, step: steps.Save) -> None:
@@ -108,6 +116,7 @@ class Director:
 
     @carry_out.register
     def _(self, step: steps.Force) -> None:
+        self.stage.untouched = False
         for result in step.results:
             self.stage.call("force", result.type.is_reference, self.stage.evaluate(result))
 
@@ -130,6 +139,8 @@ class Director:
         stage = self.stage
         if pick is None:
             fits = [option.text == "done" and not option.ability for option, _ in options]
+        elif isinstance(pick, str) and any(option.text == pick for option, _ in options):
+            fits = [option.text == pick for option, _ in options]
         elif isinstance(pick, str):
             fits = [
                 normalised(pick) in (normalised(option.text), normalised(str(option.value)))

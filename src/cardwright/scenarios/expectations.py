@@ -93,7 +93,9 @@ def _check_decision(
     options = stage.options()
     if isinstance(step, steps.ExpectDecision):
         decider = stage.cell("decider")
-        if decider != (stage.evaluate(step.decider) if step.decider else 0):
+        # What is asked of a card, or of the game, is decided by a player.
+        player = stage.word("seats", stage.status.deciding_seat) if decider else 0
+        if (stage.evaluate(step.decider) if step.decider else 0) not in (decider, player):
             actual = f"decision by {director.called(decider)}" if decider else "no decision"
             raise Mismatch(written, actual)
     elif isinstance(step, steps.ExpectOptionCount):

@@ -2,6 +2,7 @@
 
 import pickle
 import sys
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -27,10 +28,20 @@ class PlayFile:
 
 def ready_to_run(path: Path, workshops: Workshops, game: str | None = None) -> PlayFile:
     """Raises an `InputError` with every error in the file and in its rules."""
+    return _ready(path, lambda lines: workshops.at(catalogue_of(lines, path, game)))
+
+
+def ready_with(path: Path, workshop: Workshop) -> PlayFile:
+    """The same, for these rules in place of the file's own."""
+    return _ready(path, lambda _: workshop)
+
+
+def _ready(path: Path, workshop_for: Callable[[list[Line]], Workshop]) -> PlayFile:
     report = Report()
     with report:
         source = read_source(path)
-        workshop = workshops.at(catalogue_of(lines_of(source, report), path, game))
+        lines = lines_of(source, report)
+        workshop = workshop_for(lines)
         parts = [content_key(workshop.bundle), "plays", sys.version, source.name, source.text]
         key = cache.key_for(parts)
         if stored := cache.read(key):
@@ -38,9 +49,9 @@ def ready_to_run(path: Path, workshops: Workshops, game: str | None = None) -> P
             return PlayFile(source.name, workshop, pickle.loads(stored))
 
         from cardwright.scenarios.compiling import compile_play
-        from cardwright.scenarios.plays import read_plays
+        from cardwright.scenarios.plays import plays_in
 
-        file = read_plays(source, path, workshops, game, report)
+        file = plays_in(source, lines, workshop, report)
         for play in file.plays:
             compile_play(workshop.compiler, play)
         cache.write(key, pickle.dumps(file.plays))

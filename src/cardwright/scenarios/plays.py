@@ -25,7 +25,10 @@ def read_plays(
     source: Source, path: Path, workshops: Workshops, game: str | None, report: Report
 ) -> PlayFile:
     lines = lines_of(source, report)
-    workshop = workshops.at(catalogue_of(lines, path, game))
+    return plays_in(source, lines, workshops.at(catalogue_of(lines, path, game)), report)
+
+
+def plays_in(source: Source, lines: list[Line], workshop: Workshop, report: Report) -> PlayFile:
     try:
         vocabulary = workshop.vocabulary
     except InputError as error:

@@ -5,6 +5,7 @@ where code can be added to a game that is under way.
 """
 
 import marshal
+from collections.abc import Callable
 
 from cardwright.compiler.products import Links, Script
 from cardwright.engine.errors import limit_error
@@ -18,6 +19,14 @@ from cardwright.scenarios.steps import Code
 from cardwright.scenarios.workshop import Workshop
 
 
+def install(machine: PythonMachine, script: Script) -> int:
+    """Add a step's code to a machine. Returns its number as an entry point."""
+    namespace = machine.namespace
+    exec(marshal.loads(script.code), namespace)
+    namespace["ENTRIES"].append(namespace[script.name])
+    return len(namespace["ENTRIES"]) - 1
+
+
 class Stage:
     def __init__(self, workshop: Workshop, links: Links, players: int, seed: int = 0) -> None:
         self.workshop = workshop
@@ -27,10 +36,26 @@ class Stage:
         self.tuning: Tuning = ()
         self._names = links.names
         self._abilities = {it.name: number for number, it in enumerate(self.manifest.abilities)}
-        self._entries: list[Script] = []
+        self.entries: list[Script] = []
+        #: The entry points of the steps that wait for a decision.
+        self.paused_steps: set[int] = set()
+        #: Settings that win over the play's own, by index.
+        self.overrides: dict[int, int] = {}
+        #: Until something happens, a seed, deck or setting is part of the set-up.
+        self.untouched = True
+        self.started = False
+        self._seed = seed
+        self._decks: list[list[tuple[int, int]]] = [[] for _ in range(players)]
         self._set_up(workshop.spare_machines.pop() if workshop.spare_machines else None)
+        self.set_the_table()
+
+    def set_the_table(self) -> None:
+        """Exactly as a new game does, up to where its rules begin."""
+        players = len(self._decks)
+        self._retune({})
+        self.machine.set_decks(self._decks)
         self.call("begin_call")
-        self.call("set_the_table", players, *seed_words(seed))
+        self.call("set_the_table", players, *seed_words(self._seed))
         seats = [self.word("seats", seat) for seat in range(players)]
         for index, entity in enumerate([seats[0] if seats else self._names["GAME"], *seats]):
             self.call("pin", index, True, entity)
@@ -45,14 +70,22 @@ class Stage:
         self.machine.resident = None
         self.machine.set_logging(True)
         self.machine.tune(self.tuning)
-        for script in self._entries:
+        for script in self.entries:
             self._install(script)
 
     def _install(self, script: Script) -> int:
-        namespace = self.machine.namespace
-        exec(marshal.loads(script.code), namespace)
-        namespace["ENTRIES"].append(namespace[script.name])
-        return len(namespace["ENTRIES"]) - 1
+        entry, entries = install(self.machine, script), self.machine.namespace["ENTRIES"]
+        step: Callable[[], object] = entries[entry]
+
+        def watched() -> None:
+            step()
+            if self.status.deciding_seat >= 0:
+                self.paused_steps.add(entry)
+            else:
+                self.paused_steps.discard(entry)
+
+        entries[entry] = watched
+        return entry
 
     def call(self, function: str, *arguments: int) -> int:
         try:
@@ -63,6 +96,7 @@ class Stage:
 
     def advance(self, function: str, *arguments: int) -> None:
         """Run the game on, and log it. Past a limit the game is put back, but the log is kept."""
+        self.untouched = False
         before = self.machine.save()
         self.machine.resident = None
         finished = False
@@ -85,7 +119,7 @@ class Stage:
         return Status._make(self.machine.words[: len(Status._fields)])
 
     def run(self, script: Script) -> None:
-        self._entries.append(script)
+        self.entries.append(script)
         self.advance("interject", self._install(script))
 
     def evaluate(self, script: Code) -> int:
@@ -101,10 +135,26 @@ class Stage:
         self.call("keep_first", start, 0)
         return members
 
+    def seed_with(self, seed: int) -> None:
+        self._seed = seed
+        self.call("seed_streams", *seed_words(seed))
+
+    def deal(self, seat: int, cards: list[tuple[str, int]]) -> None:
+        kinds = {card.name: kind for kind, card in enumerate(self.manifest.cards) if card.declared}
+        self._decks[seat] = [(kinds[name], zone) for name, zone in cards]
+        self.set_the_table()
+
     def tune(self, index: int, value: int) -> None:
-        self.tuning = tuple(sorted({**dict(self.tuning), index: value}.items()))
+        self._retune({index: value})
+        if self.untouched:
+            self.set_the_table()
+        else:
+            self.advance("interject", codes.TUNED_ENTRY)
+
+    def _retune(self, changes: dict[int, int]) -> None:
+        values, known = dict(self.tuning) | changes | self.overrides, self.manifest.settings
+        self.tuning = tuple(sorted(it for it in values.items() if it[1] != known[it[0]].value))
         self.machine.tune(self.tuning)
-        self.advance("interject", codes.TUNED_ENTRY)
 
     def round_trip(self) -> None:
         """Carry on in another machine, which gets nothing but the bytes."""

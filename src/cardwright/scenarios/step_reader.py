@@ -1,10 +1,13 @@
 """Reads the steps of a play. A line that is no word of plays is a statement of the rules."""
 
+import re
+
 from cardwright.engine.options import normalised
+from cardwright.kernel.codes import DECK_LIMIT
 from cardwright.language.blocks import read_block
 from cardwright.language.coercion import as_reference
-from cardwright.language.cursor import Cursor, refuse_children, refuse_repeat
-from cardwright.language.diagnostics import problem
+from cardwright.language.cursor import Cursor, children_of, refuse_children, refuse_repeat
+from cardwright.language.diagnostics import problem, suggestion
 from cardwright.language.expression_nodes import Expression, Variable
 from cardwright.language.lexer import Line, TokenKind
 from cardwright.language.model import Type
@@ -52,8 +55,12 @@ def _is_own(vocabulary: Vocabulary, line: Line) -> bool:
     words = [token.text for token in line.tokens[:-1]]
     if line.first == "repeat":
         return any(_is_own(vocabulary, child) for child in line.children)
-    if line.first in ("answer", "force", "tune", "seed"):
-        return line.first not in vocabulary.verbs
+    if line.first in ("answer", "force", "tune", "seed", "deck"):
+        # A pack's verb wins, except over the forms that exported plays use.
+        is_quoted = len(words) == 2 and line.tokens[1].kind is TokenKind.STRING
+        exported = {"answer": is_quoted, "seed": is_quoted, "tune": "=" in words[2:5]}
+        exported["deck"] = bool(line.children)
+        return line.first not in vocabulary.verbs or exported.get(line.first, False)
     if line.first == "act":
         return words[1:2] not in ([], ["by"], ["asking"], ["as"])
     return line.first == "expect" or words in (["start"], ["save"], ["clear", "log"])
@@ -78,6 +85,8 @@ def _own_step(vocabulary: Vocabulary, line: Line, scope: Scope) -> steps.Step | 
             message = f"a play's steps repeat {_MOST_REPEATS} times at most, in one loop"
             raise problem("limit", message, line.span, "write the loop in the rules")
         return steps.Again(line, times, read_steps(vocabulary, line.children, scope))
+    if line.first == "deck":
+        return _deck(reader)
     refuse_children(line)
     step = _one_line(reader)
     cursor.finish(["at", "using", "unchecked"] if line.first == "act" else ())
@@ -92,7 +101,7 @@ def _one_line(reader: Reader) -> steps.Step:
         case "answer":
             return steps.Answer(line, read_pick(reader))
         case "seed":
-            return steps.Seed(line, cursor.whole_number())
+            return steps.Seed(line, _seed(cursor))
         case "force":
             results: list[steps.Code] = [_forced(reader)]
             while cursor.accept(","):
@@ -110,6 +119,64 @@ def _one_line(reader: Reader) -> steps.Step:
             cursor.expect("log")
             return steps.ClearLog(line)
     return _ALONE[line.first](line)
+
+
+def _seed(cursor: Cursor) -> int:
+    """A seed has 64 bits and a number only 32, so it may be written in quotes."""
+    if cursor.token.kind is not TokenKind.STRING:
+        return cursor.whole_number()
+    token = cursor.take()
+    if not re.fullmatch(r"[0-9]{1,20}", token.unquoted) or int(token.unquoted) >= 2**64:
+        hint = f"give a whole number from 0 to {2**64 - 1}"
+        raise problem("wrong-type", f"{token.text[:40]} is not a seed", token.span, hint)
+    return int(token.unquoted)
+
+
+def _deck(reader: Reader) -> steps.Deck:
+    """`deck PLAYER`, over lines `HEADING: CARD` and `[N] CARD`"""
+    cursor, catalogue, vocabulary = reader.cursor, reader.catalogue, reader.vocabulary
+    line = cursor.line
+    if not catalogue.deck_pile:
+        hint = "`make` the cards instead, or add `decks into PILE` under `game`"
+        raise problem("set-up", f"`{catalogue.name}` takes no deck lists", line.span, hint)
+    seats = [name for name in reader.scope.names if re.fullmatch(r"player\d", name)]
+    seat = int(reader.declared({it: it for it in seats}, "player")[-1])
+    cursor.finish()
+    zones = {heading.name: heading.pile.zone for heading in catalogue.headings}
+    picked: list[tuple[str, int]] = []
+    cards: list[tuple[str, int]] = []
+    for child in (it for it in children_of(line) if not it.broken):
+        with vocabulary.report:
+            refuse_children(child)
+            cursor = Cursor(child)
+            if cursor.peek().text == ":":
+                heading = cursor.take()
+                cursor.take()
+                if heading.text not in zones:
+                    hint = suggestion(heading.text, zones) or "these decks have only cards"
+                    message = f"there is no heading `{heading.text}`"
+                    raise problem("unknown-name", message, heading.span, hint)
+                picked.append((_card(vocabulary, cursor), zones[heading.text]))
+                continue
+            count = cursor.whole_number() if cursor.token.kind is TokenKind.NUMBER else 1
+            if len(picked) + len(cards) + count > DECK_LIMIT:
+                message = f"a deck has {DECK_LIMIT:,} cards at most"
+                raise problem("limit", message, child.span, "check the count")
+            cards += [(_card(vocabulary, cursor), catalogue.deck_pile.zone)] * count
+    if len(picked) + len(cards) > DECK_LIMIT:
+        raise problem(
+            "limit", f"a deck has {DECK_LIMIT:,} cards at most", line.span, "take some out"
+        )
+    return steps.Deck(line, seat, picked + cards)
+
+
+def _card(vocabulary: Vocabulary, cursor: Cursor) -> str:
+    name = cursor.take() if cursor.token.kind is TokenKind.STRING else cursor.word("a card")
+    card = vocabulary.card(name)
+    if not card:
+        raise vocabulary.unknown(name, "card", vocabulary.catalogue.archetypes)
+    cursor.finish()
+    return card.name
 
 
 def _forced(reader: Reader) -> Expression:

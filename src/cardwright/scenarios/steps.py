@@ -71,6 +71,13 @@ class Tune(Step):
 
 
 @dataclass
+class Deck(Step):
+    seat: int
+    #: Each card's identifier, with the zone that it is made in.
+    cards: list[tuple[str, int]]
+
+
+@dataclass
 class Start(Step):
     pass
 
