@@ -74,7 +74,10 @@ def cards(
     from cardwright.language.diagnostics import InputError
     from cardwright.language.model import folded
 
-    settings, tests = settings_from(assignments or [], tuning, as_json), [_test(it) for it in bounds or []]
+    settings, tests = (
+        settings_from(assignments or [], tuning, as_json),
+        [_test(it) for it in bounds or []],
+    )
     try:
         rules = load(game)
         printed = rules.cards_with(settings)

@@ -153,8 +153,15 @@ class _RulesWithSteps(Rules):
             return machine
 
         self._manifest = manifest
-        self._executable = replace(self._executable, manifest=manifest, start=start)
+        self._executable = replace(
+            self._executable, manifest=manifest, start=start, portable=_no_module
+        )
         self._option_reader = OptionReader(manifest)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return _RulesWithSteps, (self._bundle, *self._added)
+
+
+def _no_module() -> bytes:
+    message = "a save cannot hold a step of a play that waits for a decision"
+    raise input_error("bad-state", message, "position", "`answer` it in the play")
