@@ -19,7 +19,7 @@ from cardwright.language.packs import Bundle
 from cardwright.language.sources import Source
 from cardwright.records.guarded import GuardedMachine, guarded_executable
 
-#: For all of a file's decisions together. A game of Classic takes a thousandth of either.
+#: For all of a file's decisions together.
 OPENING_FUEL = 30_000_000_000
 MOST_KEPT_BYTES = 500_000_000
 
