@@ -10,6 +10,7 @@ import typer
 from cardwright.cli.cards import cards
 from cardwright.cli.check import check
 from cardwright.cli.deck import deck
+from cardwright.cli.export import export
 from cardwright.cli.replay import replay
 from cardwright.cli.simulate import simulate
 from cardwright.cli.test import test
@@ -29,6 +30,7 @@ app.command()(simulate)
 app.command()(deck)
 app.command()(cards)
 app.command()(replay)
+app.command()(export)
 app.command()(tuning)
 
 
