@@ -33,7 +33,13 @@ from cardwright.kernel.views import write_entity
 def notice() -> None:
     """Follows whatever may have changed a view."""
     if Run.watching:
-        look(Entity(0), 0, False)
+        look_again()
+
+
+@cold
+def look_again() -> None:
+    """It takes no arguments, which keeps its many callers small."""
+    look(Entity(0), 0, False)
 
 
 @cold
@@ -47,7 +53,7 @@ def start_watching() -> None:
 @cold
 def finish_watching() -> None:
     """If a limit stopped the watching, this logs all the rest at once."""
-    look(Entity(0), 0, False)
+    look_again()
     Run.watching = 0
 
 
