@@ -4,14 +4,12 @@ import json
 import random
 
 import pytest
-import typer
 from support import command, write
 from test_laws import decisions, every_game, rules_of, start
 from typer.testing import CliRunner
 
 import cardwright
 from cardwright.cli import app
-from cardwright.cli.export import export
 from cardwright.scenarios.positions import open_position
 from cardwright.tools.exporting import export_play
 
@@ -37,16 +35,14 @@ game
 """
 
 
-def run(*arguments, on=app):
-    done = CliRunner().invoke(on, [str(it) for it in arguments])
+def run(*arguments):
+    done = CliRunner().invoke(app, [str(it) for it in arguments])
     assert isinstance(done.exception, SystemExit | None), done.exception
     return done
 
 
 def exported(*arguments):
-    alone = typer.Typer()
-    alone.command()(export)
-    return run(*arguments, on=alone)
+    return run("export", *arguments)
 
 
 def views(game):

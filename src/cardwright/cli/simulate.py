@@ -79,7 +79,7 @@ def simulate(
     keep their order.
 
     \b
-    Examples:
+    Example:
       cardwright simulate classic --from moment.play
       cardwright simulate classic --deck mage --deck warrior --set Fireball.damage=5
     """

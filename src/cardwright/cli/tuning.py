@@ -34,7 +34,7 @@ def tuning(
     """List a game's options and card numbers, or write a tuning into its rules.
 
     \b
-    Examples:
+    Example:
       cardwright tuning classic fireball --toml > cheaper.toml
       cardwright tuning my_game --tuning cheaper.toml --write
     """
