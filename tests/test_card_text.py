@@ -257,6 +257,8 @@ def test_own_words(tmp_path):
         ('wording after Rested "{it:posessive}"', "unknown form", "`possessive`"),
         ('wording after Rested "{it"', "has no partner", "{name}"),
         ('wording after Rested "x"\n  when it is enmy "y"', "unknown trait", "`enemy`"),
+        ('wording set Rested.and "x"', "unknown field of this event", ""),
+        ('wording change Power and no "x"', "unknown field `no`", ""),
         ('wording give Power "x"', "is not a change", "`+`"),
         ('wording tag Unit "x"', "expected `silent`", "wording noun"),
         ("wording on play", "expected `silent`, or a text", "write it as"),

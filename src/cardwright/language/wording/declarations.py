@@ -156,7 +156,9 @@ def _checked_head(vocabulary: Vocabulary, sort: str, head: str, span: Span) -> l
         _check_pattern(vocabulary, sort, head, span)
     if sort in _PATTERNED or not what:
         return list(catalogue.fields) if sort == "tally" else []
-    names = [it for it in re.findall(r"\w+", head) if it not in ("friendly", "enemy", "no", "and")]
+    words = re.findall(r"\w+", head)
+    # A leading word such as `enemy`, or the `and` of a pair, is not a name.
+    names = words if "." in head else words[::2] if sort == "change" else words[-1:]
     if "." in head:
         _check_name(vocabulary, names[0], "event", catalogue.events, span)
         fields = [it.name for it in catalogue.events[names[0]].payload]
@@ -177,7 +179,7 @@ def _checked_head(vocabulary: Vocabulary, sort: str, head: str, span: Span) -> l
         "card": catalogue.archetypes,
         "sort of copy": ("rules", "effects"),
     }
-    for name in names or [head]:
+    for name in names:
         known = [it for table in what.split(" or ") for it in tables[table]]
         _check_name(vocabulary, name, what, known, span)
     if sort in ("give", "modify") and (names[0] in catalogue.fields) != (head[-1] in "+=*"):
