@@ -103,6 +103,8 @@ def latency(runs: int) -> Iterator[Figure]:
         pack = Path(name) / "copy"
         shutil.copytree(Path(cardwright.__file__).parent / "packs" / "classic", pack)
         environment = {**os.environ, "CARDWRIGHT_CACHE_DIR": str(Path(name) / "cache")}
+        # An installed package has its bytecode.
+        environment.pop("PYTHONDONTWRITEBYTECODE", None)
         cards = pack / "cards" / "mage.ledger"
         original = cards.read_text()
         test = ["test", str(pack / "plays" / "mage.play")]
