@@ -7,7 +7,10 @@ from benchmarks import measures, records, soak
 
 parser = argparse.ArgumentParser(description="Measure Cardwright's speed and memory.")
 parser.add_argument(
-    "parts", nargs="*", metavar="PART", help="speed, memory, states, soak, latency or replays"
+    "parts",
+    nargs="*",
+    metavar="PART",
+    help="speed, snakes, memory, states, soak, latency or replays",
 )
 parser.add_argument("--games", type=int, default=100_000)
 parser.add_argument("--runs", type=int, default=5)
@@ -20,6 +23,7 @@ parser.add_argument(
 arguments = parser.parse_args()
 parts: dict[str, Callable[[], Iterator[measures.Figure]]] = {
     "speed": lambda: measures.speed(arguments.games, arguments.runs, arguments.peer),
+    "snakes": lambda: measures.snakes(arguments.games),
     "memory": measures.memory,
     "states": measures.states,
     "soak": lambda: soak.random_decks(10 * arguments.games),

@@ -1,15 +1,14 @@
 """Classic's cards have the printed facts, and each thing that they do is held by a play."""
 
 import json
-from dataclasses import dataclass, field
 
 import pytest
+from omissions import Without
 from support import PACKS
 
 from cardwright.compiler.lowering.game import lower
-from cardwright.compiler.lowering.moments import part_table
 from cardwright.compiler.lowering.plan import Plan
-from cardwright.language.model import Grant, Part, Setting, folded
+from cardwright.language.model import Grant, Setting, folded
 from cardwright.scenarios.plays import read_play_file
 from cardwright.scenarios.runner import run_play
 from cardwright.scenarios.workshop import Workshops
@@ -74,38 +73,6 @@ def test_the_cards_have_their_printed_facts(workshop, shared):
     # A hero has no cost here, whatever its record says.
     others = [facts_in({**it, "cost": None} if it["type"] == "HERO" else it) for it in records]
     assert [facts_of(it) for it in cards if facts_of(it) not in others] == []
-
-
-@dataclass
-class Without:
-    """A workshop whose machines lack one rule, keyword or number of one card."""
-
-    real: object
-    tables: dict
-    card: object
-    missing: object
-    spare_machines: list = field(default_factory=list)
-
-    def __getattr__(self, name):
-        return getattr(self.real, name)
-
-    def new_machine(self):
-        machine, compiler = self.real.new_machine(), self.real.compiler
-        names, plan, missing = compiler.unit.names, compiler.plan, self.missing
-        row = names["FIRST_KIND"] + plan.kinds[self.card] * names["KIND_ROW"]
-        if isinstance(missing, Part):
-            member = machine.words[self.tables["rule_runner"].address + plan.rules[missing]]
-            machine.namespace[part_table(plan, missing.moment)][member] = lambda *_: 0
-        elif missing in plan.rules:
-            machine.words[self.tables["rule_zones"].address + plan.rules[missing]] = 0
-        elif missing in plan.live_stats:
-            machine.words[names["live_stats"].address + row + plan.live_stats[missing]] = 0
-        else:
-            word, bit = divmod(missing.index, 32)
-            for column in ("tags", "marks"):
-                address = names[column].address + row + word
-                machine.words[address] ^= 1 << bit if bit < 31 else -(2**31)
-        return machine
 
 
 def behaviours_of(card):

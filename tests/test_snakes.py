@@ -5,8 +5,8 @@ import re
 from itertools import accumulate
 
 import pytest
+from omissions import Without
 from support import PACKS
-from test_classic_cards import Without
 
 import cardwright
 from cardwright.compiler.lowering.game import lower

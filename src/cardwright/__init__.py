@@ -23,8 +23,10 @@ if TYPE_CHECKING:
     from cardwright.language.diagnostics import CardwrightError, Diagnostic, InputError, Span
     from cardwright.records.replays import Replay, Turn
     from cardwright.records.saves import open_save
+    from cardwright.scenarios.positions import open_position
     from cardwright.scenarios.runner import StepFailed
     from cardwright.scenarios.sandbox import Sandbox
+    from cardwright.tools.exporting import export_play
 
 __all__ = [
     "Card",
@@ -52,7 +54,9 @@ __all__ = [
     "StepFailed",
     "Turn",
     "View",
+    "export_play",
     "load",
+    "open_position",
     "open_save",
     "read_tuning",
     "simulate",
@@ -76,8 +80,10 @@ _HOMES = {
     "language.diagnostics": ("CardwrightError", "Diagnostic", "InputError", "Span"),
     "records.replays": ("Replay", "Turn"),
     "records.saves": ("open_save",),
+    "scenarios.positions": ("open_position",),
     "scenarios.runner": ("StepFailed",),
     "scenarios.sandbox": ("Sandbox",),
+    "tools.exporting": ("export_play",),
 }
 
 if not TYPE_CHECKING:

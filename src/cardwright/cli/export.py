@@ -22,7 +22,7 @@ def export(
 
     \b
     Example:
-      cardwright export match.save --play moment.play --decision 40
+      cardwright export match.cwr --play moment.play --decision 40
     """
     from cardwright.engine.errors import LimitError
     from cardwright.language.diagnostics import InputError

@@ -40,10 +40,10 @@ def tuning(
     """
     from cardwright.engine.settings import shown, tuning_of
     from cardwright.engine.tuning import tuning_text
+    from cardwright.engine.writing import write_all
     from cardwright.language.checker import check
     from cardwright.language.diagnostics import InputError
     from cardwright.language.packs import bundle_of
-    from cardwright.tools.files import write_all
     from cardwright.tools.write_back import rewrite
 
     rewriting = (file is not None or bool(assignments)) and not as_toml

@@ -11,7 +11,6 @@ from functools import partial
 from cardwright.engine.errors import LimitError, input_error, limit_error
 from cardwright.engine.game import Game
 from cardwright.engine.machine import Trapped, Tuning, as_signed, seed_words, status_of, words_of
-from cardwright.engine.reseeding import reseeded, streams_of
 from cardwright.engine.rules import DeckLike, Rules, Table
 from cardwright.engine.settings import SettingValue
 from cardwright.engine.views import seats_in
@@ -96,8 +95,8 @@ def simulate(
         play = partial(_play, rules, rules._table(decks, players, settings, any_deck), seed)
     else:
         _check_start(rules, start, bool(decks or players or settings))
-        rules, streams = start.rules, streams_of(start.rules._machine())
-        play = partial(_play_on, rules, start._tuning, start._state, streams, seed)
+        rules = start.rules
+        play = partial(_play_on, rules, start._tuning, start._state, seed)
     total = play(0, 1)
     started = time.perf_counter()
     while total.games < min(games, _TRIAL_GAMES):
@@ -183,21 +182,16 @@ def _play(rules: Rules, table: Table, seed: int, first: int, games: int) -> Resu
 
 
 def _play_on(
-    rules: Rules,
-    tuning: Tuning,
-    state: bytes,
-    streams: list[tuple[int, int]],
-    seed: int,
-    first: int,
-    games: int,
+    rules: Rules, tuning: Tuning, state: bytes, seed: int, first: int, games: int
 ) -> Results:
     machine, before = rules._machine(), status_of(state)
     wins, draws, decisions = [0] * before.players, 0, 0
     failures: list[Failure] = []
     failed = 0
     for own_seed in range((seed << 32) + first, (seed << 32) + first + games):
-        machine.load(reseeded(state, streams, own_seed), tuning)
+        machine.load(state, tuning)
         machine.resident = None
+        machine.exports["reseed"](*seed_words(own_seed))
         try:
             machine.exports["play_out"](*seed_words(own_seed))
         except Trapped as trap:

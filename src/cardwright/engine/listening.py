@@ -145,8 +145,12 @@ class _Stream:
         shuffler, pile, turn, active, over, winners = islice(entry, 6)
         handles = list(islice(entry, next(entry)))
         known = self.rows | read_rows(self.manifest, entry, self.game)
+        # A module from a file may put a pile inside itself.
+        listed = set(handles)
         for handle in handles:
-            handles += [it for cards in known[handle].piles.values() for it in cards if it]
+            inside = {it: None for cards in known[handle].piles.values() for it in cards}
+            handles += [it for it in inside if it and it not in listed]
+            listed.update(inside)
         rows = {handle: known[handle] for handle in handles}
         shuffled = (shuffler, self.manifest.piles[pile]) if shuffler else None
         outline = (turn, active if active >= 0 else None, bool(over), seats_in(winners))

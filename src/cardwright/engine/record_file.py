@@ -4,7 +4,6 @@ import hashlib
 import lzma
 import os
 import re
-import secrets
 import struct
 from functools import lru_cache
 from pathlib import Path
@@ -14,6 +13,7 @@ import msgspec
 from msgspec import Meta, Struct
 
 from cardwright.engine.errors import input_error
+from cardwright.engine.writing import write_all
 from cardwright.kernel.codes import DECISION_LIMIT, DECK_LIMIT
 from cardwright.language.diagnostics import InputError
 from cardwright.language.sources import similar_file
@@ -60,7 +60,7 @@ def write_record(path: str | os.PathLike[str], story: Story, module: bytes) -> N
         raise input_error("limit", message, os.fspath(path), "use `Game.to_bytes()`")
     first, second = lzma.compress(told, preset=1), _packed_module(module)
     head = _HEAD.pack(len(first), len(second), hashlib.sha256(first + second).digest())
-    _write_whole(os.fspath(path), _MAGIC + b"%d\n" % VERSION + head + first + second)
+    write_all({Path(path): _MAGIC + b"%d\n" % VERSION + head + first + second})
 
 
 def read_record(path: str | os.PathLike[str]) -> tuple[Story, bytes]:
@@ -142,26 +142,3 @@ def _read_whole(name: str) -> bytes:
         message = f"this file passes the limit of {MOST_BYTES:,} bytes"
         raise input_error("limit", message, name, "name a file that `Game.save` wrote")
     return content
-
-
-def _write_whole(name: str, content: bytes) -> None:
-    """A rename is atomic, so a kill at any moment leaves the old file or the new."""
-    try:
-        path = Path(os.path.realpath(name))
-        if path.exists() and not path.is_file():
-            raise ValueError("it is not an ordinary file")
-        partial = path.with_name(f".{secrets.token_hex(8)}.partial")
-        try:
-            with partial.open("xb") as file:
-                if path.exists():
-                    partial.chmod(path.stat().st_mode)
-                file.write(content)
-                file.flush()
-                os.fsync(file.fileno())
-            partial.replace(path)
-        finally:
-            partial.unlink(missing_ok=True)
-    except (OSError, ValueError) as error:
-        message = f"cannot write `{name}`: {getattr(error, 'strerror', None) or error}"
-        hint = "name a file in a folder that exists, has room, and may be written to"
-        raise input_error("unwritable-file", message, name, hint) from None

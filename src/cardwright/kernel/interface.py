@@ -4,7 +4,7 @@ Data passes through one buffer. A call that fills it returns the number of words
 """
 
 from cardwright.kernel.actions import why_not
-from cardwright.kernel.chance import seed_stream
+from cardwright.kernel.chance import seed_stream, seed_streams
 from cardwright.kernel.changes import finish_watching, start_watching
 from cardwright.kernel.codes import (
     BAD_TARGET,
@@ -114,6 +114,12 @@ def save_state() -> int:
 @export
 def load_state() -> int:
     return transfer_state(0)
+
+
+@export
+def reseed(seed_low: int, seed_high: int) -> int:
+    seed_streams(seed_low, seed_high)
+    return 0
 
 
 @export

@@ -38,6 +38,7 @@ _INTERFACE = {
     "new_game": 3,
     "save_state": 0,
     "load_state": 0,
+    "reseed": 2,
     "list_options": 0,
     "apply_option": 1,
     "explain_refusal": 3,

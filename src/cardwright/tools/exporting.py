@@ -10,10 +10,10 @@ from cardwright.engine.errors import input_error
 from cardwright.engine.game import Game
 from cardwright.engine.history import Setup
 from cardwright.engine.views import Entity, View
+from cardwright.engine.writing import write_all
 from cardwright.language.diagnostics import Report
 from cardwright.language.packs import SHIPPED, locate, shipped_packs
 from cardwright.language.sources import is_file
-from cardwright.tools.files import write_all
 
 #: The cards of a longer pile are counted, but not described one by one.
 _MOST_DESCRIBED = 10

@@ -1,15 +1,10 @@
-"""Changes text files without disturbing the rest of their bytes, or leaving one half written."""
+"""Changes text files without disturbing the rest of their bytes."""
 
 import codecs
-import os
 import re
-import secrets
-import shutil
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from pathlib import Path
 
-from cardwright.engine.errors import input_error
 from cardwright.language.sources import Source
 
 _WIDE = (
@@ -55,32 +50,3 @@ def _encoding(content: bytes) -> tuple[bytes, str, str]:
     except UnicodeDecodeError:
         return mark, "cp1252", "surrogateescape"
     return mark, "utf-8", "strict"
-
-
-def write_all(contents: Mapping[Path, bytes]) -> None:
-    """Each is written beside its place, and none is renamed into it until all have been."""
-    ready: dict[Path, Path] = {}
-    path = Path()
-    try:
-        for path, content in contents.items():
-            real = Path(os.path.realpath(path))
-            if real.exists():
-                # A rename would replace even a folder's read-only file.
-                real.open("r+b").close()
-            ready[real] = real.parent / f".{secrets.token_hex(8)}.partial"
-            with ready[real].open("xb") as file:
-                file.write(content)
-                file.flush()
-                os.fsync(file.fileno())
-            if real.exists():
-                shutil.copymode(real, ready[real])
-        for path, partial in ready.items():
-            partial.replace(path)
-    except OSError as error:
-        message = f"cannot write `{path}`: {error.strerror or error}"
-        hint = "check that its folder exists, and that you may write there"
-        raise input_error("unwritable-file", message, str(path), hint) from None
-    finally:
-        for partial in ready.values():
-            if partial.exists():
-                partial.unlink()
