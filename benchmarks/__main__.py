@@ -10,7 +10,7 @@ parser.add_argument(
     "parts",
     nargs="*",
     metavar="PART",
-    help="speed, snakes, memory, states, soak, latency or replays",
+    help="a heading of docs/performance.md, such as speed",
 )
 parser.add_argument("--games", type=int, default=100_000)
 parser.add_argument("--runs", type=int, default=5)

@@ -155,3 +155,35 @@ def test_actions_nest_and_each_chain_ends_once(rules, seed):
     for chain in chains[:-1]:
         depths = list(accumulate(1 if mark == "(" else -1 for mark in chain))
         assert depths.index(0) == len(depths) - 1
+
+
+def test_a_rating_stands_among_the_keywords(rules):
+    assert rules.cards["EasternGreenMamba"].text.startswith("Camouflage. Venom 1. Has ")
+
+
+@pytest.mark.parametrize("name", ["BlackMamba.venom", "BlackMamba.health"])
+def test_a_number_cannot_be_tuned_below_its_minimum(rules, name):
+    rules.cards_with({name: 0})
+    with pytest.raises(cardwright.InputError, match="from 0 to"):
+        rules.cards_with({name: -1})
+
+
+def test_every_choice_within_an_action_says_what_it_is_for(rules):
+    prompts = set()
+    for seed in range(20):
+        game, bot = rules.new_game(seed=seed, log=False), cardwright.RandomBot(seed=seed)
+        while not game.over:
+            view = game.view(game.player)
+            if not any(option.ability for option in view.options):
+                prompts.add(view.prompt)
+            game.apply(bot.choose(view))
+    assert "Strike which snake?" in prompts
+    assert "" not in prompts
+
+
+def test_the_opponents_log_names_a_card_that_was_played(rules):
+    game = rules.new_game(seed=1)
+    option = next(it for it in game.options() if it.ability == "PlaySnake")
+    game.apply(option)
+    acted = next(event for event in game.log(1) if event.name == "Acted")
+    assert acted.source.name == option.card.name

@@ -103,6 +103,8 @@ def _data(setting: "Setting", value: int | str) -> dict[str, Any]:
 def _range(setting: "Setting") -> str:
     if setting.lowest is None:
         return ", ".join(setting.choices) or "any"
+    if setting.highest is None:
+        return f"{setting.lowest} or more"
     return f"{setting.lowest} to {setting.highest}"
 
 

@@ -206,7 +206,9 @@ class ArchetypeReader:
             )
         elif token.text == "base":
             field = self.own_field(reader, "stat", "pool", "counter")
-            archetype.bases[field] = self.fixed_number(reader, field.name)
+            archetype.bases[field] = base = self.fixed_number(reader, field.name)
+            if isinstance(base, Setting) and not base.is_option and field.minimum is not None:
+                base.lowest = min(field.minimum, base.value)
         else:
             self.listed(reader, token.text)
             while not cursor.done:

@@ -58,7 +58,8 @@ class EventLowering:
 
     def conclude(self) -> None:
         # The second entry has the values as they turned out, and replaces the first.
-        if self.event.body or (self.event, True) in self.plan.hooks:
+        has_body = self.event.body or self.event.name == "Acted"
+        if has_body or (self.event, True) in self.plan.hooks:
             self.log(cancelled=False)
         if hook := self.plan.hooks.get((self.event, False)):
             with self.out.block(f"if first_in_hook[{hook}]"):

@@ -39,7 +39,8 @@ class Printer:
         speaker = Speaker(self.lexicon, card.tags)
         speaker.card = card
         rules = self._rules(speaker, card)
-        text = paragraph([*self._keywords(card), *rules, *self._bases(speaker, card)])
+        ratings, bases = (self._printed(sort, speaker, card) for sort in ("rating", "base"))
+        text = paragraph([*self._keywords(card), *ratings, *rules, *bases])
         for name in card.templates:
             if wording := self.lexicon.get("template", name):
                 once = re.sub(f"(?<={marks.CAPITAL})whenever ", "when ", text)
@@ -77,9 +78,9 @@ class Printer:
                 (abilities if isinstance(rule, Grant) else texts).append(text)
         return texts + abilities
 
-    def _bases(self, speaker: Speaker, card: Archetype) -> list[str]:
+    def _printed(self, sort: str, speaker: Speaker, card: Archetype) -> list[str]:
         return [
             wording.fill({"self": speaker.me, "amount": Amount(self.lexicon.reference(value))})
             for field, value in card.bases.items()
-            if (wording := self.lexicon.get("base", field.name))
+            if (wording := self.lexicon.get(sort, field.name))
         ]

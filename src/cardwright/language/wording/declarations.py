@@ -36,6 +36,7 @@ _SORTS = {
     "each": ("field", "it"),
     "with": ("field", "amount"),
     "base": ("field", "self amount"),
+    "rating": ("field", "self amount"),
     "change": ("field", "amount"),
     "modify": ("field or tag", "self it amount"),
     "give": ("field or tag", "self it amount"),
