@@ -80,6 +80,7 @@ def _card_entry(printer: Printer, card: Archetype, with_text: bool) -> CardEntry
         flavour=card.flavour,
         art=card.art,
         listed=printer.is_listed(card),
+        fields=printer.fields(card),
     )
 
 
@@ -110,7 +111,7 @@ def _manifest(plan: Plan, fingerprint: str, with_text: bool) -> Manifest:
         capacities=catalogue.capacities,
         cards=[_card_entry(printer, it, with_text) for it in plan.kinds],
         tags=list(catalogue.tags),
-        fields=[FieldEntry(it.name, it.role, it.per) for it in plan.fields],
+        fields=[FieldEntry(it.name, it.role, it.per, it.private) for it in plan.fields],
         piles=list(catalogue.piles),
         shared_piles=[it.name for it in catalogue.piles.values() if it.shared],
         events=[
@@ -127,4 +128,6 @@ def _manifest(plan: Plan, fingerprint: str, with_text: bool) -> Manifest:
         ],
         labels=plan.labels,
         sites=plan.sites,
+        pile_sights=[it.visibility for it in catalogue.piles.values()],
+        layout=catalogue.layout,
     )

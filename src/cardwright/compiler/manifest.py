@@ -1,6 +1,8 @@
 """What a host needs to know about a compiled game: the names behind the module's numbers."""
 
-from msgspec import Struct
+from msgspec import Struct, field
+
+from cardwright.language.layout_hints import Layout
 
 SECTION = "cardwright.manifest"
 
@@ -33,12 +35,15 @@ class CardEntry(Struct, frozen=True, omit_defaults=True):
     art: str = ""
     #: False for what a player would not call a card.
     listed: bool = True
+    #: Its printed numbers again, by field, with the pools that start full.
+    fields: dict[str, str] = {}
 
 
 class FieldEntry(Struct, frozen=True):
     name: str
     role: str
     per: str
+    private: bool = False
 
 
 class EventEntry(Struct, frozen=True):
@@ -108,3 +113,6 @@ class Manifest(Struct, frozen=True):
     settings: list[SettingEntry]
     labels: list[str]
     sites: list[Site]
+    #: "public", "private" or "hidden", for each pile.
+    pile_sights: list[str] = []
+    layout: Layout = field(default_factory=Layout)

@@ -23,6 +23,7 @@ from cardwright.language.diagnostics import (
 )
 from cardwright.language.effect_statements import changing_effect, ending_this_turn
 from cardwright.language.expression_nodes import Literal
+from cardwright.language.layout import LayoutDeclarer
 from cardwright.language.lexer import Line, Token, TokenKind, lex, with_strays_adopted
 from cardwright.language.model import Archetype, Catalogue, Change, Moment, Stream, Tag, Type
 from cardwright.language.packs import Bundle
@@ -33,7 +34,7 @@ from cardwright.language.wording import declarations as wordings
 
 _BLOCKS = ("archetype", "template", "effect", "ability", "event", "verb", "define", "moment")
 _SINGLE = ("game", "turn")
-_OVERRIDABLE = (*_BLOCKS, *_SINGLE, "option", "layers", "deck", "wording")
+_OVERRIDABLE = (*_BLOCKS, *_SINGLE, "option", "layers", "deck", "wording", "layout")
 #: Words that start a line inside a block, and never a declaration.
 _INNER = "name base full pools has named cost target require players decks if else".split()
 #: The limits on nesting keep recursion finite; this leaves room for the deepest that they allow.
@@ -61,14 +62,14 @@ def check(bundle: Bundle) -> Vocabulary:
     game, player = Archetype("Game", start, "game"), Archetype("Player", start, "Player")
     vocabulary = Vocabulary(Catalogue(bundle.name, game, player), report)
     declarer = Declarer(vocabulary)
-    decks = DeckDeclarer(declarer)
+    decks, layout = DeckDeclarer(declarer), LayoutDeclarer(declarer)
     _declare_built_ins(declarer)
 
     lines = [line for file in files for line in _top_level(file, report)]
     lacks_file = False
     for line in sorted(lines, key=lambda it: it.first == "override"):
         try:
-            _declare(declarer, decks, line)
+            _declare(declarer, decks, layout, line)
         except Problem as failure:
             if failure.diagnostic:
                 report.add(failure.diagnostic)
@@ -142,12 +143,12 @@ def _declare_built_ins(declarer: Declarer) -> None:
         catalogue.events[event.name] = event
 
 
-def _declare(declarer: Declarer, decks: DeckDeclarer, line: Line) -> None:
+def _declare(declarer: Declarer, decks: DeckDeclarer, layout: LayoutDeclarer, line: Line) -> None:
     cursor = Cursor(line)
     declarer.overriding = cursor.accept("override")
     token = cursor.take()
     word = token.text
-    words = (*_BLOCKS, *_SINGLE, *ONE_LINERS, "deck", "wording", "use", "rate")
+    words = (*_BLOCKS, *_SINGLE, *ONE_LINERS, "deck", "wording", "layout", "use", "rate")
     known = _OVERRIDABLE if declarer.overriding else words
     if word not in known:
         what = "cannot be overridden" if declarer.overriding else "does not start a declaration"
@@ -165,6 +166,9 @@ def _declare(declarer: Declarer, decks: DeckDeclarer, line: Line) -> None:
         return
     if word == "deck":
         decks.declare(cursor)
+        return
+    if word == "layout":
+        layout.declare(cursor)
         return
     if word == "use":
         # The files were gathered beforehand.
@@ -184,7 +188,11 @@ def _declare(declarer: Declarer, decks: DeckDeclarer, line: Line) -> None:
 
 def _would_declare(line: Line) -> list[str]:
     words = [token.text for token in line.tokens[1:] if token.kind is TokenKind.WORD]
-    if (words[0] if line.first == "override" and words else line.first) in ("deck", "wording"):
+    if (words[0] if line.first == "override" and words else line.first) in (
+        "deck",
+        "wording",
+        "layout",
+    ):
         return []
     if line.first in ("verb", "define", "archetype", "ability", "effect", "option"):
         return [word for word in words if word not in ("it", "is")][:1]

@@ -22,15 +22,19 @@ from cardwright.language.statement_nodes import (
 _NONE, _ONE = Literal(Type.NUMBER, 0), Literal(Type.NUMBER, 1)
 
 
-def _asked(reader: Reader) -> tuple[Expression, str]:
+def _asked(reader: Reader, answer: str) -> tuple[Expression, str]:
     cursor = reader.cursor
     decider = reader.read(Type.ENTITY) if cursor.accept("by") else reader.scope.holder
-    return decider, cursor.string("the question") if cursor.accept("asking") else ""
+    if not cursor.accept("asking"):
+        return decider, ""
+    prompt = cursor.string("the question")
+    reader.vocabulary.prompts.setdefault(prompt, set()).add(answer)
+    return decider, prompt
 
 
 @form("act")
 def act(reader: Reader) -> list[Statement]:
-    decider, prompt = _asked(reader)
+    decider, prompt = _asked(reader, "action")
     return [Act(span_of(reader), decider, prompt, result_name(reader, Type.TRUTH))]
 
 
@@ -57,7 +61,7 @@ def choose(reader: Reader) -> list[Statement]:
     if group.type is Type.NUMBER and not several:
         cursor.expect("to")
         highest = reader.read(Type.NUMBER, "highest")
-        decider, prompt = _asked(reader)
+        decider, prompt = _asked(reader, "number")
         return [
             ChooseNumber(span, decider, prompt, scope.declare(name, Type.NUMBER), group, highest)
         ]
@@ -67,7 +71,7 @@ def choose(reader: Reader) -> list[Statement]:
     if not several and cursor.accept("optionally"):
         fewest = _NONE
     blindly = cursor.accept("blindly")
-    decider, prompt = _asked(reader)
+    decider, prompt = _asked(reader, "group" if several else "one")
     chosen = (
         scope.declare(name, group_type(group))
         if several
@@ -81,7 +85,7 @@ def choose(reader: Reader) -> list[Statement]:
 
 
 def _choose_branch(reader: Reader) -> list[Statement]:
-    decider, prompt = _asked(reader)
+    decider, prompt = _asked(reader, "one")
     reader.cursor.finish()
     branches: list[Branch] = []
     for line in children_of(reader.cursor.line):

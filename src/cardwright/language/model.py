@@ -9,6 +9,7 @@ from enum import Enum
 from typing import TYPE_CHECKING
 
 from cardwright.language.diagnostics import Span
+from cardwright.language.layout_hints import Layout
 
 if TYPE_CHECKING:
     from cardwright.language.expression_nodes import Expression, Variable
@@ -355,6 +356,7 @@ class Catalogue:
     layers: list[str] = field(default_factory=list)
     #: By their sort and name.
     wordings: dict[tuple[str, str], Wording] = field(default_factory=dict)
+    layout: Layout = field(default_factory=Layout)
     allegiance: Field | None = None
     damage_pool: Field | None = None
     turn_event: Event | None = None

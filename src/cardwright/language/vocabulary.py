@@ -74,6 +74,8 @@ class Vocabulary:
     resolves_start: bool = False
     #: Checked last, when the numbers that they may name have their names.
     own_texts: dict[Archetype, Token] = field(default_factory=dict)
+    #: The text after each `asking`, with what it asks for: "action", "number", "group" or "one".
+    prompts: dict[str, set[str]] = field(default_factory=dict)
     #: Templates in a cycle or a chain that has been refused, which is one error.
     tangled: set[Template] = field(default_factory=set)
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from cardwright.language.model import Archetype, Catalogue, Grant, Setting, spaced
+from cardwright.language.model import Archetype, Catalogue, Field, Grant, Setting, spaced
 from cardwright.language.wording import effects, groups, marks
 from cardwright.language.wording.declarations import numbers_of
 from cardwright.language.wording.english import paragraph
@@ -30,6 +30,13 @@ class Printer:
             name = name if name and name not in numbers else field.name.lower()
             numbers[name] = self.lexicon.reference(value)
         return numbers
+
+    def fields(self, card: Archetype) -> dict[str, str]:
+        values = dict(card.bases)
+        for pool in card.full:
+            most = pool.maximum
+            values[pool] = (card.bases.get(most, 0) if isinstance(most, Field) else most) or 0
+        return {field.name: self.lexicon.reference(value) for field, value in values.items()}
 
     def text(self, card: Archetype) -> str:
         if card.text is not None:
