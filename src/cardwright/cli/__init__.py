@@ -12,6 +12,7 @@ from cardwright.cli.check import check
 from cardwright.cli.deck import deck
 from cardwright.cli.export import export
 from cardwright.cli.replay import replay
+from cardwright.cli.serve import serve
 from cardwright.cli.simulate import simulate
 from cardwright.cli.test import test
 from cardwright.cli.tuning import tuning
@@ -27,6 +28,7 @@ app.command()(check)
 app.command()(test)
 app.command("play", short_help="Another name for `test`.")(test)
 app.command()(simulate)
+app.command()(serve)
 app.command()(deck)
 app.command()(cards)
 app.command()(replay)

@@ -25,7 +25,7 @@ from cardwright.compiler.manifest import (
 )
 from cardwright.compiler.products import PythonProgram, WasmProgram, toolchain_digest
 from cardwright.kernel.codes import INTERFACE_VERSION
-from cardwright.language.model import Archetype, Catalogue, Part, Setting
+from cardwright.language.model import Archetype, Catalogue, Field, Part, Setting
 from cardwright.language.wording.cards import Printer
 
 
@@ -84,6 +84,11 @@ def _card_entry(printer: Printer, card: Archetype, with_text: bool) -> CardEntry
     )
 
 
+def _field_entry(field: Field) -> FieldEntry:
+    maximum = field.maximum.name if isinstance(field.maximum, Field) else None
+    return FieldEntry(field.name, field.role, field.per, field.private, maximum)
+
+
 def _manifest(plan: Plan, fingerprint: str, with_text: bool) -> Manifest:
     catalogue = plan.catalogue
     deck_format, printer = catalogue.deck_format, Printer(catalogue)
@@ -111,7 +116,7 @@ def _manifest(plan: Plan, fingerprint: str, with_text: bool) -> Manifest:
         capacities=catalogue.capacities,
         cards=[_card_entry(printer, it, with_text) for it in plan.kinds],
         tags=list(catalogue.tags),
-        fields=[FieldEntry(it.name, it.role, it.per, it.private) for it in plan.fields],
+        fields=[_field_entry(it) for it in plan.fields],
         piles=list(catalogue.piles),
         shared_piles=[it.name for it in catalogue.piles.values() if it.shared],
         events=[
@@ -129,5 +134,10 @@ def _manifest(plan: Plan, fingerprint: str, with_text: bool) -> Manifest:
         labels=plan.labels,
         sites=plan.sites,
         pile_sights=[it.visibility for it in catalogue.piles.values()],
+        idle_piles=[
+            it.name
+            for it in catalogue.piles.values()
+            if not it.grants and it.zone not in catalogue.active_zones()
+        ],
         layout=catalogue.layout,
     )

@@ -44,6 +44,8 @@ class FieldEntry(Struct, frozen=True):
     role: str
     per: str
     private: bool = False
+    #: For a pool, the stat that is its maximum.
+    maximum: str | None = None
 
 
 class EventEntry(Struct, frozen=True):
@@ -115,4 +117,6 @@ class Manifest(Struct, frozen=True):
     sites: list[Site]
     #: "public", "private" or "hidden", for each pile.
     pile_sights: list[str] = []
+    #: Those whose cards have neither rules in force nor abilities to use.
+    idle_piles: list[str] = []
     layout: Layout = field(default_factory=Layout)

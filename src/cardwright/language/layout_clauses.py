@@ -20,7 +20,7 @@ FACE_STYLES = ("plain", "pips", "portrait")
 EVENT_STYLES = ("line", "harm", "help", "strike", "show", "banner")
 ABILITY_STYLES = ("plain", "main", "automatic")
 ICONS = tuple("heart sword shield gem coin food star drop bolt skull lock".split())
-_LONGEST_SYMBOL = 8
+_LONGEST_SYMBOL = 12
 
 
 class ClauseReader:

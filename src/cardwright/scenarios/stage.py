@@ -56,7 +56,11 @@ class Stage:
         self.machine.set_decks(self._decks)
         self.call("begin_call")
         self.call("set_the_table", players, *seed_words(self._seed))
-        seats = [self.word("seats", seat) for seat in range(players)]
+        self.pin_players()
+
+    def pin_players(self) -> None:
+        """Give steps the names `self`, `player0` and so on."""
+        seats = [self.word("seats", seat) for seat in range(len(self._decks))]
         for index, entity in enumerate([seats[0] if seats else self._names["GAME"], *seats]):
             self.call("pin", index, True, entity)
 

@@ -1,0 +1,1 @@
+"""The server behind `cardwright serve`. docs/protocol.md is its contract."""
