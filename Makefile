@@ -18,7 +18,7 @@ lint: .venv/developing
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-bench: .venv/installed
+bench: .venv/developing
 	$(BIN)/python -m benchmarks $(if $(PEER),--peer "$(PEER)")
 
 .venv/installed: pyproject.toml

@@ -3,7 +3,7 @@
 import argparse
 from collections.abc import Callable, Iterator
 
-from benchmarks import measures, records, soak
+from benchmarks import measures, records, soak, table
 
 parser = argparse.ArgumentParser(description="Measure Cardwright's speed and memory.")
 parser.add_argument(
@@ -14,6 +14,7 @@ parser.add_argument(
 )
 parser.add_argument("--games", type=int, default=100_000)
 parser.add_argument("--runs", type=int, default=5)
+parser.add_argument("--seconds", type=int, default=120, help="of each load on the table")
 parser.add_argument(
     "--peer",
     metavar="COMMAND",
@@ -29,6 +30,7 @@ parts: dict[str, Callable[[], Iterator[measures.Figure]]] = {
     "soak": lambda: soak.random_decks(10 * arguments.games),
     "latency": lambda: measures.latency(arguments.runs),
     "replays": records.replays,
+    "table": lambda: table.table(arguments.seconds),
 }
 if unknown := set(arguments.parts) - parts.keys():
     parser.error(f"no such part: {', '.join(sorted(unknown))}")
