@@ -105,7 +105,9 @@ class _Load:
     async def think(self) -> None:
         client = await self.client()
         while True:
-            await client.sit((await self.create(client, kind="bot", bot="search"))["watch"]["token"])
+            await client.sit(
+                (await self.create(client, kind="bot", bot="search"))["watch"]["token"]
+            )
             while b'"stage":"over"' not in await client.socket.recv(decode=False):
                 self.thought += 1
 

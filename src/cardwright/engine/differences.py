@@ -9,7 +9,7 @@ from functools import cached_property
 from cardwright.compiler.manifest import Manifest
 from cardwright.engine.changes import Change, Place, apply_change
 from cardwright.engine.options import Ref
-from cardwright.engine.views import Entity, Row, entities_of
+from cardwright.engine.views import Entity, Row, entities_of, loose_in
 
 Rows = Mapping[int, Row]
 #: Its owner's handle, and its name.
@@ -24,10 +24,12 @@ def differences(
         before = dict(before)
         yield from _shuffle(before, after, *shuffled)
     lasting = _lasting(before, after)
-    yield from _Moves(manifest, before, after, lasting).changes()
-    for handle, row in after.items():
-        if handle in lasting and row != before[handle]:
-            yield from _alterations(handle, before[handle], row)
+    altered = [it for it, row in after.items() if it in lasting and row is not before[it]]
+    owners = [it for it in altered if after[it].piles != before[it].piles]
+    if owners or len(lasting) < max(len(before), len(after)):
+        yield from _Moves(manifest, before, after, lasting).changes(owners)
+    for handle in altered:
+        yield from _alterations(handle, before[handle], after[handle])
 
 
 def _ref(rows: Rows, handle: int) -> Ref:
@@ -48,15 +50,14 @@ def _shuffle(rows: dict[int, Row], after: Rows, owner: int, name: str) -> Iterat
 
 
 def _containers(rows: Rows) -> dict[int, int]:
-    return {
-        it: key for key, row in rows.items() for pile in row.piles.values() for it in pile if it
-    }
+    holders = [(key, row.piles) for key, row in rows.items() if row.piles]
+    return {it: key for key, piles in holders for pile in piles.values() for it in pile if it}
 
 
 def _lasting(before: Rows, after: Rows) -> set[int]:
     """Those in both views. A card comes and goes with whatever it lies in."""
     lasting = before.keys() & after.keys()
-    if len(lasting) < max(len(before), len(after)):
+    if any(rows[it].piles for rows in (before, after) for it in rows.keys() - lasting):
         inside = [*_containers(before).items(), *_containers(after).items()]
         while lost := {it for it, outer in inside if it in lasting and outer not in lasting}:
             lasting -= lost
@@ -71,8 +72,10 @@ def _alterations(handle: int, old: Row, new: Row) -> Iterator[Change]:
         yield Change("seat", subject, old=old.seat, new=new.seat)
     if old.effects != new.effects:
         yield Change("effects", subject, old=old.effects, new=new.effects)
-    for tag in sorted(old.tags ^ new.tags):
+    for tag in sorted(old.tags ^ new.tags) if old.tags != new.tags else ():
         yield Change("tag", subject, tag, tag in old.tags, tag in new.tags)
+    if old.fields == new.fields:
+        return
     for name, value in new.fields.items():
         if name not in old.fields or old.fields[name] != value:
             yield Change("field", subject, name, old.fields.get(name), value)
@@ -102,17 +105,26 @@ class _Moves:
         self.now: dict[Pile, list[_Card]] = defaultdict(list)
         self.final: dict[Pile, list[_Card]] = defaultdict(list)
 
-    @cached_property
-    def entities(self) -> Mapping[int, Entity]:
-        return entities_of(self.manifest, self.after)
+    def entity(self, handle: int) -> Entity:
+        """It is built from the game and its own contents alone, which is far less than the view."""
+        after, handles = self.after, [handle]
+        rows = {it: after[it] for it in (next(iter(after)), handle)}
+        for outer in handles:
+            inside = [it for pile in after[outer].piles.values() for it in pile if it]
+            handles += [it for it in inside if it not in rows]
+            rows |= {it: after[it] for it in inside}
+        return entities_of(self.manifest, rows, self.loose)[handle]
 
-    def changes(self) -> Iterator[Change]:
-        for owner, row in self.after.items():
-            if owner in self.lasting and row.piles != self.before[owner].piles:
-                for name in self.manifest.piles:
-                    old, new = self.before[owner].piles.get(name, ()), row.piles.get(name, ())
-                    if old != new:
-                        self.align((owner, name), old, new)
+    @cached_property
+    def loose(self) -> list[int]:
+        return loose_in(self.after)
+
+    def changes(self, owners: list[int]) -> Iterator[Change]:
+        for owner in owners:
+            were, are = self.before[owner].piles, self.after[owner].piles
+            for name in self.manifest.piles:
+                if were.get(name) != are.get(name):
+                    self.align((owner, name), were.get(name, ()), are.get(name, ()))
         self.pair_up()
         yield from self.departures()
         yield from self.arrivals()
@@ -134,6 +146,8 @@ class _Moves:
         tail = min(tail, shorter - head)
         yield from ((it, it) for it in range(head))
         yield from ((len(old) + ~it, len(new) + ~it) for it in range(tail))
+        if head + tail == shorter:
+            return
         # A card that is revealed or forgotten where it lies matches an unseen one.
         was, now = (
             [it if it in self.lasting else 0 for it in cards[head : len(cards) - tail]]
@@ -191,14 +205,14 @@ class _Moves:
 
     def arrivals(self) -> Iterator[Change]:
         for handle in self.loose_only_in(self.after):
-            yield Change("made", _ref(self.after, handle), new=self.entities[handle])
+            yield Change("made", _ref(self.after, handle), new=self.entity(handle))
         for pile, cards in self.final.items():
             for position, card in enumerate(cards):
                 is_new = card.new != 0 and card.new not in self.lasting
                 if card.stays and not is_new:
                     continue
                 subject = _ref(self.after if is_new else self.before, card.new)
-                entity = self.entities[card.new] if is_new else None
+                entity = self.entity(card.new) if is_new else None
                 if is_new and card.origin:
                     place = self.place_of(card, card.origin)
                     yield Change("revealed", subject, new=entity, place=place)

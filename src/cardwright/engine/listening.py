@@ -4,16 +4,17 @@ from __future__ import annotations
 
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import islice
 from typing import TYPE_CHECKING, Any
 
+from cardwright.compiler.manifest import Manifest
 from cardwright.engine.changes import KINDS, Change, Display
 from cardwright.engine.differences import Pile, differences
 from cardwright.engine.log import Event, read_event
-from cardwright.engine.machine import words_of
+from cardwright.engine.machine import GARBLED, words_of
 from cardwright.engine.options import Ref
-from cardwright.engine.views import Row, View, loose_in, read_rows, rows_of, seats_in
+from cardwright.engine.views import Row, RowReader, loose_in, seats_in
 from cardwright.kernel import codes
 from cardwright.language.diagnostics import suggestion
 
@@ -29,10 +30,11 @@ def subscribe(
     game: Game, seat: int, callback: Callable[[Any], object], names: Iterable[str] = ()
 ) -> Callable[[], None]:
     """Returns the function that ends the subscription. With no names, every step is passed on."""
-    view, wanted = game.view(seat), tuple(names)
+    game._check_seat(seat)
+    manifest, wanted = game.rules._manifest, tuple(names)
     if not callable(callback):
         raise TypeError(f"a listener is a function that takes one step, not {callback!r}")
-    known = [*(event.name for event in view._manifest.events), *KINDS]
+    known = [*(event.name for event in manifest.events), *KINDS]
     for name in wanted:
         if name not in known:
             hint = suggestion(str(name), known) or f"there are {', '.join(known)}"
@@ -41,7 +43,7 @@ def subscribe(
     if audience is None:
         audience = _Audience()
         game._listeners.append(audience)
-    listener = _Listener(_Stream(view), callback, frozenset(wanted))
+    listener = _Listener(Stream(game, seat, manifest), callback, frozenset(wanted))
     audience.listeners.append(listener)
 
     def unsubscribe() -> None:
@@ -55,7 +57,7 @@ def subscribe(
 
 @dataclass(eq=False)
 class _Listener:
-    stream: _Stream
+    stream: Stream
     callback: Callable[[Any], object]
     names: frozenset[str]
 
@@ -87,13 +89,16 @@ class _Audience:
             self._telling = False
 
 
-class _Stream:
+class Stream:
     """Turns what each decision logged into one seat's steps."""
 
-    def __init__(self, view: View) -> None:
-        self.seat, self.manifest, self.rows = view.seat, view._manifest, rows_of(view)
-        self.game, *self.players = loose_in(self.rows)[: 1 + view._seats]
-        self.turn, self.result = (view.turn, view.active), (view.over, view.winners)
+    def __init__(self, game: Game, seat: int, manifest: Manifest) -> None:
+        self.seat, self.manifest, self._reader = seat, manifest, RowReader(manifest)
+        self.rows, active = self._look_at(game)
+        self.game, *self.players = loose_in(self.rows)[: 1 + game.players]
+        self.turn, self.result = (game.turn, active), (game.over, game.winners)
+        #: The handles of the loose entities, if an entry has listed them since the last leap.
+        self._loose: list[int] = []
         self.events: list[Event] = []
         self.positions: dict[int, int] = {}
         #: Events up to this serial number began before the stream did.
@@ -101,18 +106,25 @@ class _Stream:
 
     def advance(self, game: Game, chunk: bytes | None) -> list[Step]:
         view = game.view(self.seat)
-        steps: list[Step]
-        if chunk is None:
-            self.positions, self.missed = {}, None
-            steps = [
-                *self.change_to(rows_of(view), view.turn, view.active, view.over, view.winners)
-            ]
-        else:
-            machine = game._machine()
-            machine.write(chunk)
-            content = machine.fetch("read_changes", self.seat, len(chunk) // 4)
-            steps = self.read(iter(words_of(content)))
+        steps = self.leap_to(game) if chunk is None else self.follow(game, chunk)
         return [*steps, Change("decision", new=(view.player, view.options, view.prompt))]
+
+    def leap_to(self, game: Game) -> list[Step]:
+        self.positions, self.missed, self._loose = {}, None, []
+        rows, active = self._look_at(game)
+        return [*self.change_to(rows, game.turn, active, game.over, game.winners)]
+
+    def follow(self, game: Game, chunk: bytes, /) -> list[Step]:
+        machine = game.rules._machine()
+        machine.write(chunk)
+        return self.read(iter(words_of(machine.fetch("read_changes", self.seat, len(chunk) // 4))))
+
+    def _look_at(self, game: Game) -> tuple[dict[int, Row], int | None]:
+        try:
+            active, *words = words_of(game._fetch("view_for", self.seat))
+            return self._reader.read(iter(words)), active if active >= 0 else None
+        except GARBLED as error:
+            game._machine().blame(error)
 
     def read(self, words: Iterator[int]) -> list[Step]:
         steps: list[Step] = []
@@ -144,18 +156,21 @@ class _Stream:
             return []
         shuffler, pile, turn, active, over, winners = islice(entry, 6)
         handles = list(islice(entry, next(entry)))
-        known = self.rows | read_rows(self.manifest, entry, self.game)
-        # A module from a file may put a pile inside itself.
-        listed = set(handles)
-        for handle in handles:
-            inside = {it: None for cards in known[handle].piles.values() for it in cards}
-            handles += [it for it in inside if it and it not in listed]
-            listed.update(inside)
-        rows = {handle: known[handle] for handle in handles}
+        before, news = self.rows, self._reader.read(entry, self.game)
+        rows = before | news
+        stayed = all(it in before and before[it].piles == row.piles for it, row in news.items())
+        if not stayed or handles != self._loose:
+            self._loose, rows = handles, _reachable(rows, handles)
         shuffled = (shuffler, self.manifest.piles[pile]) if shuffler else None
         outline = (turn, active if active >= 0 else None, bool(over), seats_in(winners))
-        position = self.positions.get(cause)
-        return [replace(it, cause=position) for it in self.change_to(rows, *outline, shuffled)]
+        changes, position = (
+            list(self.change_to(rows, *outline, shuffled)),
+            self.positions.get(cause),
+        )
+        for change in changes:
+            # Nobody else has it yet, and a frozen copy costs as much as finding the change did.
+            object.__setattr__(change, "cause", position)
+        return changes
 
     def change_to(
         self,
@@ -174,3 +189,17 @@ class _Stream:
         if (over, winners) != self.result:
             yield Change("result", old=self.result, new=(over, winners))
         self.rows, self.turn, self.result = rows, (turn, active), (over, winners)
+
+
+def _reachable(known: dict[int, Row], loose: list[int]) -> dict[int, Row]:
+    """Each once, since a module from a file may put a pile inside itself."""
+    rows = {handle: known[handle] for handle in loose}
+    holders = list(rows.values())
+    for holder in holders:
+        for cards in holder.piles.values():
+            for card in filter(None, cards):
+                if card not in rows:
+                    rows[card] = row = known[card]
+                    if row.piles:
+                        holders.append(row)
+    return rows

@@ -1,9 +1,9 @@
 """What one player may know of a game."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import islice
+from itertools import compress, islice
 from typing import NamedTuple
 
 from cardwright.compiler.manifest import Manifest
@@ -103,31 +103,60 @@ def new_view(
     return View(seat, player, options, prompt, *outcome, content, status.players, manifest)
 
 
-def read_rows(manifest: Manifest, words: Iterator[int], game: int | None = None) -> dict[int, Row]:
-    """By handle. The game is the first, unless its handle is given."""
-    rows: dict[int, Row] = {}
-    for kind in words:
-        handle, seat, holder = islice(words, 3)
-        tag_words = islice(words, (len(manifest.tags) + 31) // 32)
-        bits = sum((word & 0xFFFFFFFF) << 32 * place for place, word in enumerate(tag_words))
-        game = game or handle
-        kept_here = {"entity": True, "player": holder == handle != game, "game": handle == game}
-        fields: dict[str, int | Ref | None] = {}
-        for entry in manifest.fields:
-            known, value = islice(words, 2)
-            if kept_here[entry.per] and (known, value) != (UNSEEN, -1):
-                is_link = entry.role == "link"
-                fields[entry.name] = reference(manifest, known, value) if is_link else value
-        effects = tuple(manifest.effects[it] for it in iter(words.__next__, NOBODY))
-        piles = {name: it for name in manifest.piles if (it := tuple(islice(words, next(words))))}
-        tags = frozenset(tag for index, tag in enumerate(manifest.tags) if bits >> index & 1)
-        title, holding_seat = manifest.cards[kind].title, seat if seat >= 0 else None
-        rows[handle] = Row(title, holding_seat, tags, fields, effects, piles)
-    return rows
+class RowReader:
+    """A server reads rows at every statement of every game, so this leaves the loops to C."""
+
+    def __init__(self, manifest: Manifest) -> None:
+        self.manifest = manifest
+        self._tag_words = (len(manifest.tags) + 31) // 32
+        self._tags: dict[tuple[int, ...], frozenset[str]] = {}
+        self._names = [it.name for it in manifest.fields]
+        self._links = [(n, it.name) for n, it in enumerate(manifest.fields) if it.role == "link"]
+        #: Which of the fields a card, a player and the game keep.
+        self._kept = {
+            per: [it.per in ("entity", per) for it in manifest.fields]
+            for per in ("entity", "player", "game")
+        }
+
+    def read(self, words: Iterator[int], game: int | None = None) -> dict[int, Row]:
+        """By handle. The game is the first, unless its handle is given."""
+        manifest, rows = self.manifest, {}
+        for kind in words:
+            handle, seat, holder = islice(words, 3)
+            game = game or handle
+            tags = self._tags_in(tuple(islice(words, self._tag_words)))
+            per = "game" if handle == game else "player" if holder == handle else "entity"
+            fields = self._fields_in(tuple(islice(words, 2 * len(self._names))), per)
+            effects = tuple(map(manifest.effects.__getitem__, iter(words.__next__, NOBODY)))
+            piles = {
+                it: tuple(islice(words, size)) for it in manifest.piles if (size := next(words))
+            }
+            title, holding_seat = manifest.cards[kind].title, seat if seat >= 0 else None
+            rows[handle] = Row(title, holding_seat, tags, fields, effects, piles)
+        return rows
+
+    def _tags_in(self, words: tuple[int, ...]) -> frozenset[str]:
+        if words not in self._tags:
+            bits = sum((word & 0xFFFFFFFF) << 32 * place for place, word in enumerate(words))
+            self._tags[words] = frozenset(compress(self.manifest.tags, map(int, f"{bits:b}"[::-1])))
+        return self._tags[words]
+
+    def _fields_in(self, words: tuple[int, ...], per: str) -> dict[str, int | Ref | None]:
+        known, values = words[::2], words[1::2]
+        pairs = compress(zip(self._names, values, strict=True), self._kept[per])
+        fields: dict[str, int | Ref | None] = dict(pairs)
+        if UNSEEN in known:
+            for name, *pair in zip(self._names, known, values, strict=True):
+                if pair == [UNSEEN, -1]:
+                    fields.pop(name, None)
+        for place, name in self._links:
+            if name in fields:
+                fields[name] = reference(self.manifest, known[place], values[place])
+        return fields
 
 
 def rows_of(view: View) -> dict[int, Row]:
-    return read_rows(view._manifest, iter(words_of(view._content)[1:]))
+    return RowReader(view._manifest).read(iter(words_of(view._content)[1:]))
 
 
 def loose_in(rows: Mapping[int, Row]) -> list[int]:
@@ -136,16 +165,18 @@ def loose_in(rows: Mapping[int, Row]) -> list[int]:
     return [handle for handle in rows if handle not in inside]
 
 
-def entities_of(manifest: Manifest, rows: Mapping[int, Row]) -> dict[int, Entity]:
+def entities_of(
+    manifest: Manifest, rows: Mapping[int, Row], loose: Collection[int] = ()
+) -> dict[int, Entity]:
     """The game comes first. It, and the others that lie in no pile, list their empty piles too."""
     entities: dict[int, Entity] = {}
     piles: dict[int, dict[str, tuple[Entity | None, ...]]] = {handle: {} for handle in rows}
     for handle, row in rows.items():
         shown = (row.seat, row.tags, dict(row.fields), row.effects, piles[handle])
         entities[handle] = Entity(row.name, handle, *shown)
-    game, loose = next(iter(rows)), set(loose_in(rows))
+    game, loose = next(iter(rows)), loose or set(loose_in(rows))
     for handle, row in rows.items():
-        for name in manifest.piles:
+        for name in manifest.piles if row.piles or handle in loose else ():
             is_own = handle in loose and (handle == game) == (name in manifest.shared_piles)
             if is_own or name in row.piles:
                 piles[handle][name] = tuple(map(entities.get, row.piles.get(name, ())))

@@ -118,7 +118,7 @@ class Course:
     def _frames(self, feed: Feed, game: Game, start: int, end: int) -> Iterator[Json]:
         for move in self.moves[start:end]:
             game, log = moved(game, move, watched=True)
-            yield {"by": move.by, "steps": feed.follow(game, log), "view": feed.view_data(game)}
+            yield {"by": move.by, "steps": feed.steps_data(game, log), "view": feed.view_data(game)}
 
     def _latest_turns_of_others(self, seat: int) -> tuple[int, int]:
         """The points that they run between. They begin in the seat's own last move before them."""

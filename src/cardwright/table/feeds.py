@@ -1,6 +1,6 @@
 """What one viewer is sent of a game. Every view and step that leaves the server comes from here."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import replace
 from itertools import count, islice
 from typing import Any
@@ -11,11 +11,11 @@ from msgspec import Raw
 from cardwright.engine.changes import Change
 from cardwright.engine.differences import Pile
 from cardwright.engine.game import Game
-from cardwright.engine.listening import Step, _Stream
+from cardwright.engine.listening import Step, Stream
 from cardwright.engine.log import Event
 from cardwright.engine.machine import words_of
 from cardwright.engine.options import Ref
-from cardwright.engine.views import Row, loose_in, rows_of
+from cardwright.engine.views import Row, loose_in
 from cardwright.kernel import codes
 from cardwright.table.editions import Edition
 from cardwright.table.messages import Json
@@ -27,11 +27,11 @@ _FORGOTTEN = Event("", None, None, {}, None, None)
 _ENTRY_HEAD = 5
 
 
-class Feed(_Stream):
+class Feed(Stream):
     """A seat's."""
 
     def __init__(self, edition: Edition, game: Game, seat: int) -> None:
-        super().__init__(replace(game.view(seat), _manifest=edition.by_identifier))
+        super().__init__(game, seat, edition.by_identifier)
         self._written: dict[int, tuple[Row, Raw]] = {}
         self._forgotten = 0
 
@@ -59,22 +59,13 @@ class Feed(_Stream):
             "entities": {handle: it[1] for handle, it in written.items()},
         }
 
-    def follow(self, game: Game, log: bytes | None) -> list[Json]:
+    def steps_data(self, game: Game, log: bytes | None) -> list[Json]:
         """The steps to this game, from what its last decision logged; or else straight there."""
-        if log is None:
-            view = replace(game.view(self.seat), _manifest=self.manifest)
-            self.positions, self.missed = {}, None
-            outline = (view.turn, view.active, view.over, view.winners)
-            steps: Sequence[Step] = list(self.change_to(rows_of(view), *outline))
-        else:
-            steps = self._steps_in(game, log)
+        steps = self.leap_to(game) if log is None else self.follow(game, log)
         while self._forgotten < len(self.events) - _EVENTS_KEPT:
             self.events[self._forgotten] = _FORGOTTEN
             self._forgotten += 1
         return [step_data(it) for it in steps]
-
-    def _steps_in(self, game: Game, log: bytes) -> list[Step]:
-        return self.read(iter(_read(game, "read_changes", self.seat, log)))
 
 
 def _read(game: Game, export: str, seat: int, log: bytes) -> tuple[int, ...]:
@@ -150,7 +141,7 @@ class WatchersFeed(Feed):
             for handle in seen
         }
 
-    def _steps_in(self, game: Game, log: bytes) -> list[Step]:
+    def follow(self, game: Game, log: bytes) -> list[Step]:
         others = [
             {it[1]: it for it in self._entries(_read(game, "read_log", seat, log))}
             for seat in range(1, game.players)

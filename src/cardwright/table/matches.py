@@ -161,7 +161,7 @@ class Match:
         self.store.keep(plan.id, self.at + 1, after.turn, plan=changed, first=first, moves=[move])
         course.add(move, after)
         self.plan, self.at = plan, self.at + 1
-        steps = {seat: feed.follow(after, log) for seat, feed in self._feeds.items()}
+        steps = {seat: feed.steps_data(after, log) for seat, feed in self._feeds.items()}
         self._start_clock()
         self._tell(move.by, move.why, steps)
 
