@@ -7,8 +7,11 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from cardwright.bots import RandomBot
-    from cardwright.engine.batches import Failure, Results, simulate
+    from cardwright.bots.batches import simulate
+    from cardwright.bots.built_in import Advice, RandomBot, SearchBot
+    from cardwright.bots.protocol import Bot, BotError
+    from cardwright.bots.results import Failure, Results
+    from cardwright.bots.specs import load_bot
     from cardwright.engine.cards import Card
     from cardwright.engine.deck_faults import DeckFault
     from cardwright.engine.decks import Deck
@@ -29,6 +32,9 @@ if TYPE_CHECKING:
     from cardwright.tools.exporting import export_play
 
 __all__ = [
+    "Advice",
+    "Bot",
+    "BotError",
     "Card",
     "CardwrightError",
     "Change",
@@ -50,12 +56,14 @@ __all__ = [
     "Results",
     "Rules",
     "Sandbox",
+    "SearchBot",
     "Span",
     "StepFailed",
     "Turn",
     "View",
     "export_play",
     "load",
+    "load_bot",
     "open_position",
     "open_save",
     "read_tuning",
@@ -64,8 +72,11 @@ __all__ = [
 
 # Imported on first use, so that a command pays only for the layers that it needs.
 _HOMES = {
-    "bots": ("RandomBot",),
-    "engine.batches": ("Failure", "Results", "simulate"),
+    "bots.batches": ("simulate",),
+    "bots.built_in": ("Advice", "RandomBot", "SearchBot"),
+    "bots.protocol": ("Bot", "BotError"),
+    "bots.results": ("Failure", "Results"),
+    "bots.specs": ("load_bot",),
     "engine.cards": ("Card",),
     "engine.deck_faults": ("DeckFault",),
     "engine.decks": ("Deck",),

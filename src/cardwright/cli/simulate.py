@@ -3,6 +3,8 @@ import time
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from enum import StrEnum
+from itertools import count
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
@@ -18,7 +20,8 @@ from cardwright.cli.output import (
 )
 
 if TYPE_CHECKING:
-    from cardwright.engine.batches import Results
+    from cardwright.bots.protocol import BotError
+    from cardwright.bots.results import Results
     from cardwright.engine.decks import Deck
     from cardwright.engine.game import Game
     from cardwright.engine.rules import Rules
@@ -28,10 +31,6 @@ if TYPE_CHECKING:
 class ExecutorName(StrEnum):
     wasm = "wasm"
     python = "python"
-
-
-class BotName(StrEnum):
-    random = "random"
 
 
 def simulate(
@@ -44,9 +43,17 @@ def simulate(
         bool, typer.Option("--any-deck", help="Play decks that break the deck-building rules.")
     ] = False,
     bots: Annotated[
-        list[BotName] | None,
-        typer.Option("--bot", help="One for all seats, or one for each. [default: random]"),
+        list[str] | None,
+        typer.Option(
+            "--bot",
+            metavar="BOT",
+            help="random, simple, greedy, search, search:2000, search:50ms, a strategy's name or "
+            "file, or module:Class. Give one for all seats, or one for each. [default: random]",
+        ),
     ] = None,
+    fixed_seats: Annotated[
+        bool, typer.Option("--fixed-seats", help="Do not move different bots from seat to seat.")
+    ] = False,
     games: Annotated[int, typer.Option(min=1, max=2**31 - 1, metavar="N")] = 10_000,
     seed: Annotated[
         int, typer.Option(min=0, max=2**32 - 1, metavar="S", help="Fixes every game.")
@@ -75,15 +82,19 @@ def simulate(
 ) -> None:
     """Play many games between bots, and count who wins.
 
+    Different bots take turns in the seats, each with its deck. Intervals are 95% ones.
+
     With `--from`, chance to come is seeded anew for each game, but cards that are shuffled already
     keep their order.
 
     \b
     Example:
+      cardwright simulate snakes --bot search:500 --bot greedy --games 200
       cardwright simulate classic --from moment.play
       cardwright simulate classic --deck mage --deck warrior --set Fireball.damage=5
     """
-    from cardwright.engine import batches
+    from cardwright.bots import batches
+    from cardwright.bots.protocol import BotError
     from cardwright.engine.errors import LimitError
     from cardwright.engine.rules import load
     from cardwright.language.diagnostics import InputError
@@ -93,28 +104,27 @@ def simulate(
     if match and position is None:
         raise typer.BadParameter("it picks a play of the `--from` file", param_hint="--match")
     settings = settings_from(assignments or [], tuning, as_json)
+    bots = bots or ["random"]
     try:
         rules = load(game, executor="wasm" if executor is ExecutorName.wasm else "python")
         start = None if position is None else _opened(rules, position, settings, match)
-        seats = start.players if start else players or len(decks or ()) or rules.players[0]
-        if bots and len(bots) not in (1, seats):
+        usual = len(bots) if len(bots) in rules.players else rules.players[0]
+        seats = start.players if start else players or len(decks or ()) or usual
+        if len(bots) not in (1, seats):
             raise typer.BadParameter(
                 f"give one, or one for each of {seats} seats", param_hint="--bot"
             )
         lists = _read(rules, decks or [], any_deck)
-        started, cpu_started = time.perf_counter(), time.process_time()
+        tuned = None if start else settings
+        arranged = batches.arrange(
+            rules, lists, bots, not fixed_seats, seed, players, tuned, False, start
+        )
+        started, cpu_started, fault = time.perf_counter(), time.process_time(), None
         with _progress(games) as advance:
-            results = batches.simulate(
-                rules,
-                games,
-                lists,
-                seed=seed,
-                players=players,
-                settings=None if start else settings,
-                start=start,
-                jobs=jobs,
-                on_progress=advance,
-            )
+            results = batches.run(arranged, games, jobs, advance, may_spawn=True)
+    except BotError as error:
+        assert error.results
+        results, fault = error.results, error
     except (InputError, LimitError) as error:
         if as_json:
             print_json({"errors": [diagnostic_data(it) for it in error.diagnostics]})
@@ -125,10 +135,19 @@ def simulate(
 
     seconds, cpu_seconds = time.perf_counter() - started, time.process_time() - cpu_started
     names = [rules.read_deck(deck).label for deck in lists]
+    replay = _keep_replay(fault) if fault else None
     if as_json:
-        print_json({**_data(results), "seed": seed, "seconds": seconds, "cpu_seconds": cpu_seconds})
+        data = {**_data(results), "bots": bots * (len(results.wins) // len(bots)), "seed": seed}
+        if fault:
+            data["bot_error"] = {"bot": fault.bot, "error": str(fault), "replay": replay}
+        print_json({**data, "seconds": seconds, "cpu_seconds": cpu_seconds})
     else:
-        _show(results, names, rules.name, seconds)
+        _show(results, names, bots, rules.name, seconds)
+    if fault:
+        print_errors([str(fault)])
+        if replay:
+            print(f"`cardwright replay {replay}` shows that game", file=sys.stderr)
+        raise typer.Exit(1)
     if results.failed:
         first = results.failures[0]
         print_errors(
@@ -136,6 +155,19 @@ def simulate(
         )
         print_errors([first.error])
         raise typer.Exit(1)
+
+
+def _keep_replay(fault: "BotError") -> str | None:
+    from cardwright.language.diagnostics import CardwrightError
+
+    names = (f"bot-error-{fault.seed}{f'-{n}' if n > 1 else ''}.cwr" for n in count(1))
+    name = next(it for it in names if not Path(it).exists())
+    try:
+        fault.game.save(name)
+    except CardwrightError as error:
+        print_errors(["the game in which the bot failed cannot be saved:", error])
+        return None
+    return name
 
 
 def _opened(
@@ -208,6 +240,8 @@ def _data(results: "Results") -> dict[str, Any]:
     return {
         "games": results.games,
         "wins": list(results.wins),
+        "intervals": [list(it) for it in results.intervals],
+        "seat_wins": list(results.seat_wins or results.wins),
         "draws": results.draws,
         "decisions": results.decisions,
         "failed": results.failed,
@@ -215,14 +249,21 @@ def _data(results: "Results") -> dict[str, Any]:
     }
 
 
-def _show(results: "Results", decks: list[str], game: str, seconds: float) -> None:
+def _show(results: "Results", decks: list[str], bots: list[str], game: str, seconds: float) -> None:
     finished = max(1, results.games - results.failed)
-    print(f"{counted(results.games, 'game')} of {game} in {seconds:.1f} s")
-    seats = [f"seat {seat}" for seat in range(len(results.wins))]
-    labels = (
-        [f"{seat}  {deck}" for seat, deck in zip(seats, decks, strict=True)] if decks else seats
-    )
-    width = max(map(len, labels))
-    for label, count in (*zip(labels, results.wins, strict=True), ("draws", results.draws)):
-        print(f"  {label:{width}}  {count:>11,}  {count / finished:6.1%}")
+    swapped = ", seats swapped" if results.seat_wins else ""
+    print(f"{counted(results.games, 'game')} of {game} in {seconds:.1f} s{swapped}")
+    columns = [
+        [] if results.seat_wins else [f"seat {seat}" for seat in range(len(results.wins))],
+        bots if len(bots) > 1 else [],
+        decks,
+    ]
+    padded = [[it.ljust(max(map(len, column))) for it in column] for column in columns if column]
+    labels = ["  ".join(row) for row in zip(*padded, strict=True)]
+    width = max(len("draws"), len(labels[0]))
+    for label, wins, (low, high) in zip(labels, results.wins, results.intervals, strict=True):
+        print(f"  {label:{width}}  {wins:>11,}  {wins / finished:6.1%}  ({low:.1%} to {high:.1%})")
+    print(f"  {'draws':{width}}  {results.draws:>11,}  {results.draws / finished:6.1%}")
+    if results.seat_wins:
+        print(f"by seat: {', '.join(f'{it / finished:.1%}' for it in results.seat_wins)}")
     print(f"{results.decisions / finished:.1f} decisions a game")

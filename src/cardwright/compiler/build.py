@@ -140,4 +140,5 @@ def _manifest(plan: Plan, fingerprint: str, with_text: bool) -> Manifest:
             if not it.grants and it.zone not in catalogue.active_zones()
         ],
         layout=catalogue.layout,
+        strategies=[it.name for it in catalogue.strategies],
     )

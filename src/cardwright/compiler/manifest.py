@@ -120,3 +120,4 @@ class Manifest(Struct, frozen=True):
     #: Those whose cards have neither rules in force nor abilities to use.
     idle_piles: list[str] = []
     layout: Layout = field(default_factory=Layout)
+    strategies: list[str] = []

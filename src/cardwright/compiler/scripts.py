@@ -44,7 +44,7 @@ class ScriptCompiler:
         def write(out: Writer) -> None:
             body = out.output.helper("body", "depth")
             Body(body).block(statements)
-            out.line("cause: int = Game.cause", "holding: int = Game.holding")
+            out.line("cause: Serial = Game.cause", "holding: int = Game.holding")
             out.line("Game.cause = 0", "Game.holding = 0")
             out.line(f"{body.name}(0)", "refresh_if_automatic(0)")
             out.line("Game.cause = cause", "Game.holding = holding")

@@ -14,7 +14,7 @@ from cardwright.engine.history import CHECKPOINT_GAP, Move, Past, PlayOutChoices
 from cardwright.engine.log import Event, LogReader
 from cardwright.engine.machine import GARBLED, Machine, Trapped, Tuning, seed_words, status_of
 from cardwright.engine.options import Option, normalised
-from cardwright.engine.views import View, new_view, seats_in
+from cardwright.engine.views import Knowledge, View, new_view, seats_in
 from cardwright.kernel import codes
 from cardwright.language.diagnostics import CardwrightError, suggestion
 
@@ -65,6 +65,7 @@ class Game:
         "_chunks",
         "_listeners",
         "_logging",
+        "_option_rows",
         "_options",
         "_past",
         "_rules",
@@ -93,6 +94,7 @@ class Game:
         self._state = state
         self._status = status_of(state)
         self._options: tuple[Option, ...] | None = None
+        self._option_rows = b""
 
     @property
     def rules(self) -> Rules:
@@ -142,7 +144,8 @@ class Game:
         """What `player` may do now. Their order depends only on what that player can see."""
         if self._options is None:
             try:
-                self._options = self._rules._option_reader.read(self._fetch("list_options"))
+                self._option_rows = self._fetch("list_options")
+                self._options = self._rules._option_reader.read(self._option_rows)
             except GARBLED as error:
                 self._machine().blame(error)
         return self._options
@@ -198,8 +201,12 @@ class Game:
         deciding = seat == status.deciding_seat
         options = self.options() if deciding else ()
         prompt = manifest.sites[status.prompt].prompt if deciding else ""
-        view = new_view(manifest, seat, status, options, prompt, self._fetch("view_for", seat))
-        if not (machine := self._rules._machine()).trusted:
+        content, machine, knowledge = self._fetch("view_for", seat), self._machine(), None
+        if "known_to" in machine.exports:
+            rows = self._option_rows if deciding else b""
+            knowledge = Knowledge(self._fetch("known_to", seat), self._tuning, rows)
+        view = new_view(self._rules, seat, status, options, prompt, content, knowledge)
+        if not machine.trusted:
             # A view is read on first use, when nothing would know which file to blame.
             try:
                 _ = view.game
@@ -225,6 +232,7 @@ class Game:
         twin._rules, twin._tuning, twin._logging = self._rules, self._tuning, self._logging
         twin._chunks, twin._state = self._chunks, self._state
         twin._status, twin._options = self._status, self._options
+        twin._option_rows = self._option_rows
         twin._setup, twin._past, twin._listeners = self._setup, self._past, []
         return twin
 

@@ -15,8 +15,11 @@ Executor = Literal["wasm", "python"]
 
 
 def content_key(bundle: Bundle) -> str:
-    texts = (part for source in bundle.sources for part in (source.name, source.text))
-    return cache.key_for([toolchain_digest(), bundle.name, str(bundle.faults), *texts])
+    sources = (*bundle.sources, *bundle.strategies)
+    texts = (part for source in sources for part in (source.name, source.text))
+    return cache.key_for(
+        [toolchain_digest(), bundle.name, str((bundle.faults, len(bundle.sources))), *texts]
+    )
 
 
 def _checked(bundle: Bundle) -> Catalogue:

@@ -131,9 +131,11 @@ class Rules:
         is an `InputError`, unless `any_deck` is set.
         """
         table = self._table(decks, players, settings, any_deck)
+        return self._start(table, secrets.randbits(64) if seed is None else seed % 2**64, log)
+
+    def _start(self, table: Table, seed: int, log: bool) -> Game:
         machine = self._machine()
         table.set_on(machine, log)
-        seed = secrets.randbits(64) if seed is None else seed % 2**64
         try:
             machine.exports["new_game"](table.players, *seed_words(seed))
         except Trapped as trap:
@@ -164,6 +166,16 @@ class Rules:
         except AttributeError:
             machine = self._local.machine = self._executable.start()
         return machine
+
+    def _sample(self, known: bytes, tuning: Tuning, seat: int, seed: int, log: bool) -> Game:
+        machine = self._machine()
+        machine.load(known, tuning)
+        machine.resident = None
+        try:
+            machine.exports["deal_sample"](seat, *seed_words(seed))
+        except Trapped as trap:
+            raise limit_error(machine, trap) from None
+        return Game(self, tuning, machine.save(), log)
 
     def _named(self, tuning: Tuning) -> dict[str, int | str]:
         changed = ((self._manifest.settings[index], value) for index, value in tuning)

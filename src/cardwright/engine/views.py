@@ -1,15 +1,21 @@
 """What one player may know of a game."""
 
+import hashlib
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import compress, islice
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from cardwright.compiler.manifest import Manifest
-from cardwright.engine.machine import Status, words_of
+from cardwright.engine.machine import Status, Tuning, words_of
 from cardwright.engine.options import Option, Ref, reference
 from cardwright.kernel.codes import NOBODY, UNSEEN
+from cardwright.language.diagnostics import CardwrightError
+
+if TYPE_CHECKING:
+    from cardwright.engine.game import Game
+    from cardwright.engine.rules import Rules
 
 
 @dataclass(frozen=True)
@@ -48,6 +54,15 @@ class Row(NamedTuple):
     piles: Mapping[str, tuple[int, ...]]
 
 
+class Knowledge(NamedTuple):
+    """What samples are made from. The module has taken all that the seat may not know out of it."""
+
+    state: bytes
+    tuning: Tuning
+    #: As the module lists them.
+    options: bytes
+
+
 def seats_in(mask: int) -> tuple[int, ...]:
     return tuple(seat for seat in range(mask.bit_length()) if mask >> seat & 1)
 
@@ -67,7 +82,36 @@ class View:
     winners: tuple[int, ...]
     _content: bytes = field(repr=False)
     _seats: int = field(repr=False)
-    _manifest: Manifest = field(repr=False, compare=False)
+    _rules: "Rules" = field(repr=False, compare=False)
+    _knowledge: Knowledge | None = field(repr=False, compare=False)
+
+    @property
+    def rules(self) -> "Rules":
+        return self._rules
+
+    @property
+    def key(self) -> bytes:
+        """The information state: equal where this seat knows the same of what may happen next."""
+        known = self._known()
+        content = b"%d %r " % (self.seat, known.tuning) + known.options + known.state
+        return hashlib.blake2b(content, digest_size=16).digest()
+
+    def sample(self, seed: int, *, log: bool = False) -> "Game":
+        """A game that gives this very view, with all that the seat does not know made up afresh.
+
+        It depends only on the view and the seed.
+        """
+        known = self._known()
+        return self._rules._sample(known.state, known.tuning, self.seat, seed, log)
+
+    def _known(self) -> Knowledge:
+        if self._knowledge is None:
+            raise CardwrightError("this game was saved with rules that cannot make samples")
+        return self._knowledge
+
+    @property
+    def _manifest(self) -> Manifest:
+        return self._rules._manifest
 
     @property
     def active(self) -> int | None:
@@ -91,16 +135,17 @@ class View:
 
 
 def new_view(
-    manifest: Manifest,
+    rules: "Rules",
     seat: int,
     status: Status,
     options: tuple[Option, ...],
     prompt: str,
     content: bytes,
+    knowledge: Knowledge | None,
 ) -> View:
     player = status.deciding_seat if status.deciding_seat >= 0 else None
     outcome = (status.turn, bool(status.over), seats_in(status.winners))
-    return View(seat, player, options, prompt, *outcome, content, status.players, manifest)
+    return View(seat, player, options, prompt, *outcome, content, status.players, rules, knowledge)
 
 
 class RowReader:

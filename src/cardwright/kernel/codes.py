@@ -29,6 +29,9 @@ TOO_MANY_HOLDERS = 8
 INSIDE_ITSELF = 9
 FORCED_RESULT_IMPOSSIBLE = 10
 
+#: The size of an option, as a host reads it.
+OPTION_WORDS = 6
+
 # An option is an ability's number, or one of these.
 PICK_CARD = -1
 PICK_UNSEEN = -2
@@ -78,6 +81,26 @@ POOL_BOUND_CHANGED = 4
 GAME_ENTRY = 0
 IMPOSED_ENTRY = 1
 TUNED_ENTRY = 2
+
+# How a paused `choose` treats what its chooser has not seen, and what a sample does with it.
+BLINDLY = 1
+OF_SECRET_KINDS = 2
+ASK_AGAIN = -1
+
+# Who answers decisions without a pause.
+AT_RANDOM = 1
+IN_THOUGHT = 2
+
+# The sorts of bot. The rules' own strategies are numbered after them.
+NO_BOT = 0
+RANDOM_BOT = 1
+GREEDY_BOT = 2
+SEARCH_BOT = 3
+FIRST_STRATEGY = 4
+#: Samples in one thought. The values that a search adds up then fit a word.
+ITERATION_LIMIT = 1_000_000
+#: A win is worth this, and a loss 0.
+WIN = 2048
 
 EVERY_SEAT = -1
 UNANSWERED = -1

@@ -11,6 +11,10 @@ from typing import Generic, NewType, NoReturn, TypeVar
 
 #: The offset of an entity's row. Locals of this type are roots for the sweep while paused.
 Entity = NewType("Entity", int)
+#: A reading of the clock that orders rules, and an event's number in the log. Both count hidden
+#: things too, so a paused local that holds one says so, and a sample numbers it afresh.
+Stamp = int
+Serial = int
 
 Value = TypeVar("Value", bound=int)
 Function = TypeVar("Function", bound=Callable[..., object])

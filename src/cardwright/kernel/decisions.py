@@ -3,6 +3,9 @@
 from cardwright.kernel.chance import random_below
 from cardwright.kernel.changes import notice
 from cardwright.kernel.codes import (
+    ASK_AGAIN,
+    AT_RANDOM,
+    BLINDLY,
     DECISION_LIMIT,
     OPTION_LIMIT,
     PICK_BLIND,
@@ -17,6 +20,7 @@ from cardwright.kernel.codes import (
 )
 from cardwright.kernel.core import Entity, quotient
 from cardwright.kernel.frames import pause
+from cardwright.kernel.imagination import imagine_answer
 from cardwright.kernel.layout import (
     OPTION,
     Game,
@@ -54,14 +58,20 @@ def deciding_seat(decider: Entity) -> int:
     return seat_of(decider) if seat_of(decider) >= 0 else 0
 
 
+def random_option() -> int:
+    return random_below(bot_stream.address, quotient(Run.option_top, OPTION))
+
+
 def decide(decider: Entity, prompt: int) -> int:
     """The chosen option's row, or UNANSWERED if the options must be listed again."""
-    if Run.answer != UNANSWERED:
-        answer = Run.answer
+    answer = Run.answer
+    if answer != UNANSWERED:
         Run.answer = UNANSWERED
+    elif Run.autopilot == AT_RANDOM and not sweep_is_due():
+        answer = random_option()
     elif Run.autopilot and not sweep_is_due():
-        answer = random_below(bot_stream.address, quotient(Run.option_top, OPTION))
-    else:
+        answer = imagine_answer(deciding_seat(decider))
+    if answer == UNANSWERED:
         Game.decider = decider
         Game.deciding_seat = deciding_seat(decider)
         Game.prompt = prompt
@@ -80,35 +90,51 @@ def is_unseen(entity: Entity, seat: int) -> bool:
 
 
 def choose_members(
-    decider: Entity, start: int, fewest: int, most: int, blindly: int, prompt: int
-) -> None:
-    """Cut the top list down to the members that are picked, one decision for each."""
+    decider: Entity, start: int, fewest: int, most: int, manner: int, prompt: int
+) -> int:
+    """Cut the top list down to the members that are picked, one decision for each.
+
+    Gives ASK_AGAIN in a sample for another seat, which may not know what the candidates were.
+    """
     seat: int = deciding_seat(decider)
-    end: int = Game.list_top
-    if not blindly:
-        # Unseen cards are shown in catalogue order, which says nothing of where they lie.
-        for position in range(start, end):
-            member = listed[position]
-            sort_keys[position] = kind_number[kind[member]] if is_unseen(member, seat) else -1
-        sort_by_keys(start, end, prompt)
+    if not manner & BLINDLY:
+        sort_unseen(start, seat, prompt)
     picked: int = 0
-    while picked < most and start + picked < end:
+    while picked < most and start + picked < Game.list_top:
         Run.option_top = 0
-        for position in range(start + picked, end):
+        for position in range(start + picked, Game.list_top):
             member = listed[position]
             what = PICK_CARD
             if is_unseen(member, seat):
-                what = PICK_BLIND if blindly else PICK_UNSEEN
+                what = PICK_BLIND if manner & BLINDLY else PICK_UNSEEN
             add_option(what, member, Entity(0), position - start - picked)
         if picked >= fewest:
             add_option(PICK_NOTHING, Entity(0), Entity(0), 0)
+        Game.choice = start + 1
+        Game.choice_manner = manner
         option = decide(decider, prompt)
+        Game.choice = 0
+        if option == UNANSWERED and Game.list_top == start:
+            return ASK_AGAIN
         if option != UNANSWERED:
             if option_what[option] == PICK_NOTHING:
                 break
             bring_forward(start + picked + option_value[option], start + picked)
             picked += 1
     keep_first(start, picked)
+    return picked
+
+
+def sort_unseen(start: int, seat: int, site: int) -> None:
+    """Unseen cards are shown in catalogue order, which says nothing of where they lie."""
+    any_unseen = False
+    for position in range(start, Game.list_top):
+        sort_keys[position] = -1
+        if is_unseen(listed[position], seat):
+            sort_keys[position] = kind_number[kind[listed[position]]]
+            any_unseen = True
+    if any_unseen:
+        sort_by_keys(start, Game.list_top, site)
 
 
 def choose_number(decider: Entity, lowest: int, highest: int, prompt: int) -> int:

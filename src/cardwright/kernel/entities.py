@@ -5,7 +5,6 @@ from cardwright.kernel.core import Entity, copy_words
 from cardwright.kernel.effects import (
     copy_given,
     drop_all_records,
-    next_stamp,
     revive_printed,
     strip,
     wake_printed,
@@ -26,14 +25,24 @@ from cardwright.kernel.layout import (
     next_in_pile,
     pile,
     previous_in_pile,
+    reckoning,
     seats,
     tags,
     zone,
 )
 from cardwright.kernel.limits import fail
 from cardwright.kernel.linked import bound_fields, zone_watch
-from cardwright.kernel.piles import push_with_contents, put, takes_cards, unlink
-from cardwright.kernel.sight import conceal, is_player, is_real, seat_of
+from cardwright.kernel.piles import next_age, push_with_contents, put, takes_cards, unlink
+from cardwright.kernel.sight import (
+    COUNTING_SEATS,
+    LOT_SHIFT,
+    conceal,
+    count_only_by,
+    is_player,
+    is_real,
+    lot_here,
+    seat_of,
+)
 from cardwright.kernel.stats import list_as_modified
 
 
@@ -55,6 +64,7 @@ def make(printed: Entity, owner: Entity, entered: int, position: int, site: int)
     born[entity] = Game.births
     bound_fields(entity)
     put(entity, owner, entered, position)
+    reckoning[entity] = lot_here(entity) << LOT_SHIFT | COUNTING_SEATS
     return entity
 
 
@@ -90,9 +100,10 @@ def reset(entity: Entity, printed: Entity) -> None:
     else:
         drop_all_records(entity)
         kind[entity] = printed
-        age[entity] = next_stamp()
+        age[entity] = next_age()
         wake_printed(entity, GONE, zone[entity])
         conceal(entity)
+        count_only_by(entity, 0)
     copy_words(tags.address + entity, tags.address + printed, PRINTED_WORDS)
     bound_fields(entity)
     Game.changed = -1

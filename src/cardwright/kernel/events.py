@@ -2,7 +2,7 @@
 
 from cardwright.kernel.changes import notice
 from cardwright.kernel.codes import EVENT_STEPS, PENDING_LIMIT, TOO_MUCH_PENDING, TRIGGERED
-from cardwright.kernel.core import Entity, clear_words, copy_words
+from cardwright.kernel.core import Entity, Serial, clear_words, copy_words
 from cardwright.kernel.effects import end_this_turns_effects, in_force
 from cardwright.kernel.layout import (
     FRAME,
@@ -107,7 +107,7 @@ def settle_into_order(first: int, reaction: int, order: int) -> None:
 
 def react(first: int, depth: int) -> None:
     """Run the reactions from `first` up. One whose rule has ended in the meantime is dropped."""
-    outer: int = Game.cause
+    outer: Serial = Game.cause
     end: int = Game.reaction_top
     for reaction in range(first, end, REACTION):
         record = reaction_record[reaction]

@@ -5,6 +5,11 @@ from cardwright.kernel.core import Entity
 from cardwright.kernel.layout import KEPT_LIMIT, Game, Run, kept_entities, kept_numbers
 from cardwright.kernel.limits import fail
 
+# Stamps and serials lie among the entities, marked by their top bits: no entity is negative.
+STAMP_MARK = 0x80000000
+SERIAL_MARK = 0xC0000000
+UNMARKED = 0x3FFFFFFF
+
 
 def pause() -> None:
     """Start unwinding; or, reached again at the end of a rewind, carry on."""
@@ -23,6 +28,22 @@ def keep_number(number: int) -> None:
         fail(TOO_DEEP, 0)
     kept_numbers[Game.kept_number_top] = number
     Game.kept_number_top += 1
+
+
+def keep_stamp(stamp: int) -> None:
+    keep_entity(Entity(stamp & UNMARKED | STAMP_MARK))
+
+
+def keep_serial(serial: int) -> None:
+    keep_entity(Entity(serial & UNMARKED | SERIAL_MARK))
+
+
+def take_stamp() -> int:
+    return take_entity() & UNMARKED
+
+
+def take_serial() -> int:
+    return take_entity() & UNMARKED
 
 
 def take_entity() -> Entity:

@@ -7,6 +7,7 @@ from cardwright.kernel.actions import why_not
 from cardwright.kernel.chance import seed_stream, seed_streams
 from cardwright.kernel.changes import finish_watching, start_watching
 from cardwright.kernel.codes import (
+    AT_RANDOM,
     BAD_TARGET,
     DECK_LIMIT,
     GAME_OVER,
@@ -108,12 +109,12 @@ def new_game(players: int, seed_low: int, seed_high: int) -> int:
 
 @export
 def save_state() -> int:
-    return transfer_state(1)
+    return transfer_state(buffer.address, True)
 
 
 @export
 def load_state() -> int:
-    return transfer_state(0)
+    return transfer_state(buffer.address, False)
 
 
 @export
@@ -204,7 +205,7 @@ def play_out(seed_low: int, seed_high: int) -> int:
     logging = Run.logging
     Run.logging = 0
     seed_stream(bot_stream.address, BOT_SALT, seed_low, seed_high)
-    Run.autopilot = 1
+    Run.autopilot = AT_RANDOM
     while Game.option_count:
         resume()
     Run.logging = logging

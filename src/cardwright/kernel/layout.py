@@ -51,6 +51,8 @@ class Game:
     decider: Entity
     active: Entity
     clock: int
+    #: Counts changes of pile, for ages. Unlike the clock, it counts nothing that is hidden.
+    moves: int
     births: int
     events: int
     cause: int
@@ -59,6 +61,11 @@ class Game:
     watched: int
     #: The zones in which the game itself has ever held a card.
     own_zones: int
+    #: The lots whose cards have been mixed up with one another, out of sight.
+    mingled: int
+    #: Where the candidates of a paused `choose` start, counted from 1, and its manner.
+    choice: int
+    choice_manner: int
     removed: int
     # Removed entities that the last sweep had to spare, and the decision at which it did.
     spared: int
@@ -80,6 +87,7 @@ class Game:
     kept_number_top: int
     pin_top: int
     forced_top: int
+    secret_top: int
 
 
 seats = memory.entities(SEATS)
@@ -103,6 +111,8 @@ annex = row.number()
 first_record = row.number()
 modified = row.number()
 seen_by = row.number()
+#: The seats that know its kind to be among the unseen cards, and above those bits its lot.
+reckoning = row.number()
 handle = row.number(SEATS)
 tags = row.number(TAG_WORDS)
 marks = row.number(TAG_WORDS)
@@ -176,6 +186,15 @@ kept_numbers = memory.numbers(KEPT_LIMIT)
 PIN = 2
 pins = memory.numbers(PIN_LIMIT * PIN)
 forced = memory.numbers(PIN_LIMIT * PIN)
+
+# A name whose value not every seat knows. A sample loses the value, to be worked out again.
+secret_row = Record()
+secret_is_entity = secret_row.number()
+secret_value = secret_row.number()
+secret_knowers = secret_row.number()
+secret_lost = secret_row.number()
+SECRET = secret_row.width
+memory.place(secret_row, PENDING_LIMIT * SECRET)
 STATE_WORDS = memory.top
 
 

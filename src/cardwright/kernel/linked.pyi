@@ -74,6 +74,7 @@ field_in_annex: Column[int]
 field_offset: Column[int]
 field_is_entity: Column[int]
 field_is_private: Column[int]
+field_is_stored: Column[int]
 
 zone_watch: Column[int]
 stream_salt: Column[int]
@@ -96,6 +97,26 @@ PAY: Dispatch[Callable[[Entity, Entity], None]]
 PERFORM: Dispatch[Callable[[Entity, Entity, Entity, int], None]]
 ENTRIES: Dispatch[Callable[[], None]]
 
+STRATEGIES: Dispatch[Callable[[Entity], int]]
+
+# What the rules tell bots.
+HAS_SCORE: int
+HAS_TURNS: int
+#: How many turns ahead a search applies the score, or 0 for one round.
+SCORE_TURNS: int
+STRATEGY_COUNT: int
+#: The strategy that plays on in a bot's thoughts, or -1.
+PLAYOUT_STRATEGY: int
+#: The zones that a `guess ... where` is about.
+GUESSED_ZONES: int
+GUESSES_FIELDS: int
+
+def score_of(player: Entity) -> int: ...
+def side_of(entity: Entity) -> Entity: ...
+def decks_are_open() -> bool: ...
+def could_lie(printed: Entity, owner: Entity, inside: int) -> bool: ...
+def push_guesses(owner: Entity) -> None: ...
+def guess_fields(entity: Entity) -> None: ...
 def clear_stats(entity: Entity) -> None: ...
 def settle_stats(entity: Entity) -> None: ...
 def bound_fields(entity: Entity) -> None: ...

@@ -4,7 +4,7 @@ from cardwright.kernel.chance import random_below
 from cardwright.kernel.changes import look, notice
 from cardwright.kernel.codes import AT_THE_END, GONE, INSIDE_ITSELF, LOOSE, TOO_MANY_HOLDERS
 from cardwright.kernel.core import Entity, clear_words
-from cardwright.kernel.effects import next_stamp, wake_printed
+from cardwright.kernel.effects import wake_printed
 from cardwright.kernel.layout import (
     ANNEX,
     GAME,
@@ -133,9 +133,14 @@ def put(entity: Entity, owner: Entity, entered: int, position: int) -> None:
     Game.changed |= zone_watch[left] | zone_watch[entered]
     show(entity, onlookers(entity))
     if left != entered:
-        age[entity] = next_stamp()
+        age[entity] = next_age()
         if kind_zones[kind[entity]] & (1 << left | 1 << entered):
             wake_printed(entity, left, entered)
+
+
+def next_age() -> int:
+    Game.moves += 1
+    return Game.moves
 
 
 def container_of(entity: Entity) -> Entity:

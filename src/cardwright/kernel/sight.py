@@ -1,4 +1,8 @@
-"""Who has seen what. A seat knows an entity exactly while it has a handle for it."""
+"""Who has seen what. A seat knows an entity exactly while it has a handle for it.
+
+A seat that does not know a card may still *count* on it: it knows that a card of that kind is
+somewhere among the unseen ones of a *lot*, which is one player's, or the game's.
+"""
 
 from cardwright.kernel.core import Entity, below
 from cardwright.kernel.layout import (
@@ -9,10 +13,14 @@ from cardwright.kernel.layout import (
     handle,
     holder,
     last_handle,
+    reckoning,
     seen_by,
     zone,
 )
-from cardwright.kernel.linked import HIDDEN_ZONES, PRIVATE_ZONES
+from cardwright.kernel.linked import HIDDEN_ZONES, PRIVATE_ZONES, SHARED_ZONES
+
+LOT_SHIFT = 8
+COUNTING_SEATS = 255
 
 
 def is_real(entity: Entity) -> bool:
@@ -59,10 +67,29 @@ def issue_handles(entity: Entity, viewers: int) -> None:
             handle[entity + seat] = last_handle[seat]
 
 
+def lot_here(entity: Entity) -> int:
+    return 0 if SHARED_ZONES >> zone[entity] & 1 else annex_seat[annex[holder[entity]]]
+
+
+def count_only_by(entity: Entity, counting: int) -> None:
+    """For a card whose making not every seat could follow."""
+    if is_real(entity):
+        reckoning[entity] &= counting | ~COUNTING_SEATS
+
+
 def conceal(entity: Entity) -> None:
-    """Retire the handles of those who only remembered the entity."""
+    """Retire the handles of those who only remembered the entity. They still count on it."""
+    if not is_real(entity):
+        return
+    lot = reckoning[entity] >> LOT_SHIFT
+    here = lot_here(entity)
+    if lot != here and seen_by[entity] == every_seat():
+        reckoning[entity] = here << LOT_SHIFT
+    elif lot != here:
+        Game.mingled |= 1 << lot | 1 << here
     forgetting = seen_by[entity] & ~onlookers(entity)
     if forgetting:
+        reckoning[entity] |= forgetting
         seen_by[entity] ^= forgetting
         for seat in range(Game.players):
             if forgetting >> seat & 1:

@@ -26,7 +26,6 @@ from cardwright.kernel.layout import (
     Game,
     Run,
     annex_seat,
-    buffer,
     deck_sizes,
     deck_words,
     forced,
@@ -41,10 +40,18 @@ from cardwright.kernel.layout import (
     reaction_record,
     record_rule,
     seats,
+    secret_is_entity,
     trail,
 )
-from cardwright.kernel.linked import ENTRIES, refresh_if_automatic, resolve_start, seat_kinds
+from cardwright.kernel.linked import (
+    ENTRIES,
+    decks_are_open,
+    refresh_if_automatic,
+    resolve_start,
+    seat_kinds,
+)
 from cardwright.kernel.piles import annex_of
+from cardwright.kernel.sight import count_only_by
 from cardwright.kernel.sweep import sweep, sweep_is_due
 
 
@@ -87,7 +94,10 @@ def set_the_table(players: int, seed_low: int, seed_high: int) -> None:
     for seat in range(players):
         start = seat * DECK_LIMIT * 2
         for card in range(start, start + 2 * deck_sizes[seat], 2):
-            make(kind_numbered(deck_words[card]), seats[seat], deck_words[card + 1], AT_THE_END, 0)
+            printed = kind_numbered(deck_words[card])
+            made = make(printed, seats[seat], deck_words[card + 1], AT_THE_END, 0)
+            if not decks_are_open():
+                count_only_by(made, 1 << seat)
 
 
 def enter_game() -> None:
@@ -117,6 +127,7 @@ def run(entry: int) -> None:
         Game.reaction_top = 0
         Game.kept_entity_top = 0
         Game.kept_number_top = 0
+        Game.secret_top = 0
     elif sweep_is_due():
         sweep()
 
@@ -126,6 +137,7 @@ def forget_decision() -> None:
     Game.deciding_seat = -1
     Game.prompt = 0
     Game.option_count = 0
+    Game.choice = 0
 
 
 def resume() -> None:
@@ -142,27 +154,27 @@ def start_game() -> None:
     run(GAME_ENTRY)
 
 
-def transfer(address: int, words: int, saving: int) -> None:
-    if saving:
-        copy_words(buffer.address + Run.buffer_top, address, words)
-    else:
-        copy_words(address, buffer.address + Run.buffer_top, words)
-    Run.buffer_top += words
+def transfer(address: int, words: int, copy: int, saving: int) -> int:
+    """Returns where the copy goes on."""
+    if words and saving:
+        copy_words(copy, address, words)
+    elif words:
+        copy_words(address, copy, words)
+    return copy + words
 
 
-def transfer_state(saving: int) -> int:
-    """Copy the state to the buffer or from it. The header goes first: it has the other sizes."""
-    Run.buffer_top = 0
-    transfer(0, HEADER_WORDS, saving)
-    transfer(kind.address + GAME, Game.entity_top - GAME, saving)
-    transfer(pile_first.address + ANNEX, Game.annex_top - ANNEX, saving)
-    transfer(record_rule.address + RECORD, Game.record_top - RECORD, saving)
-    transfer(modified_entities.address, Game.modified_top, saving)
-    transfer(listed.address, Game.list_top, saving)
-    transfer(frame_event.address, Game.frame_top, saving)
-    transfer(reaction_record.address, Game.reaction_top, saving)
-    transfer(kept_entities.address, Game.kept_entity_top, saving)
-    transfer(kept_numbers.address, Game.kept_number_top, saving)
-    transfer(pins.address, Game.pin_top, saving)
-    transfer(forced.address, Game.forced_top, saving)
-    return Run.buffer_top
+def transfer_state(start: int, saving: int) -> int:
+    """Copy the state to an address or from it. The header goes first: it has the other sizes."""
+    copy = transfer(0, HEADER_WORDS, start, saving)
+    copy = transfer(kind.address + GAME, Game.entity_top - GAME, copy, saving)
+    copy = transfer(pile_first.address + ANNEX, Game.annex_top - ANNEX, copy, saving)
+    copy = transfer(record_rule.address + RECORD, Game.record_top - RECORD, copy, saving)
+    copy = transfer(modified_entities.address, Game.modified_top, copy, saving)
+    copy = transfer(listed.address, Game.list_top, copy, saving)
+    copy = transfer(frame_event.address, Game.frame_top, copy, saving)
+    copy = transfer(reaction_record.address, Game.reaction_top, copy, saving)
+    copy = transfer(kept_entities.address, Game.kept_entity_top, copy, saving)
+    copy = transfer(kept_numbers.address, Game.kept_number_top, copy, saving)
+    copy = transfer(pins.address, Game.pin_top, copy, saving)
+    copy = transfer(forced.address, Game.forced_top, copy, saving)
+    return transfer(secret_is_entity.address, Game.secret_top, copy, saving) - start

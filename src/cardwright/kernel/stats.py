@@ -61,10 +61,8 @@ def refresh(depth: int) -> None:
             recompute(depth)
 
 
-def recompute(depth: int) -> None:
-    Game.changed = ANYTHING_CHANGED
-    for position in range(Game.modified_top):
-        clear_stats(modified_entities[position])
+def apply_modifiers() -> int:
+    """Returns all that they read."""
     watched = MODIFIERS_CHANGED | MUTED_WATCH
     record = first_in_hook[STORED_STATS]
     while record:
@@ -74,7 +72,14 @@ def recompute(depth: int) -> None:
         if in_force(record):
             MODIFY[rule_member[rule]](record)
         record = next_in_hook[record]
-    Game.watched = watched
+    return watched
+
+
+def recompute(depth: int) -> None:
+    Game.changed = ANYTHING_CHANGED
+    for position in range(Game.modified_top):
+        clear_stats(modified_entities[position])
+    Game.watched = apply_modifiers()
     for position in range(Game.modified_top):
         settle_stats(modified_entities[position])
     notice()

@@ -3,48 +3,23 @@
 from cardwright.kernel.core import Entity, clear_words
 from cardwright.kernel.layout import (
     ANNEX,
-    FRAME,
     GAME,
-    PIN,
-    RECORD,
     ROW,
     Game,
     annex,
-    annex_fields,
     annex_seat,
-    captured,
-    forced,
-    frame_event,
-    frame_value,
-    holder,
-    kept_entities,
     kind,
-    listed,
     modified,
     next_in_pile,
     pile_first,
-    pins,
     reached,
-    record_giver,
-    record_rule,
-    row_fields,
+    reckoning,
+    seen_by,
     zone,
 )
-from cardwright.kernel.linked import (
-    CAPTURES,
-    ENTITY_LIMIT,
-    EVENT_VALUES,
-    FIELDS,
-    HOLDER_LIMIT,
-    effect_entities,
-    event_entities,
-    field_in_annex,
-    field_is_entity,
-    field_offset,
-    rule_effect,
-)
-from cardwright.kernel.lists import push
-from cardwright.kernel.sight import is_real
+from cardwright.kernel.linked import ENTITY_LIMIT, HOLDER_LIMIT
+from cardwright.kernel.references import REACHING, reach_onward, visit_roots, visited
+from cardwright.kernel.sight import every_seat
 
 #: Sweeping this often keeps saved states small at little cost.
 SWEEP_BATCH = 32
@@ -58,53 +33,20 @@ def sweep_is_due() -> bool:
     )
 
 
-def reach(entity: int) -> None:
-    if is_real(Entity(entity)) and not reached[entity]:
-        reached[entity] = 1
-        push(Entity(entity))
-
-
-def reach_roots(lists_end: int) -> None:
-    for entity in range(GAME, Game.entity_top, ROW):
-        if zone[entity] or modified[entity]:
-            reach(entity)
-    reach(Game.active)
-    reach(Game.decider)
-    for position in range(lists_end):
-        reach(listed[position])
-    for position in range(Game.kept_entity_top):
-        reach(kept_entities[position])
-    for pin in range(0, Game.pin_top, PIN):
-        if pins[pin]:
-            reach(pins[pin + 1])
-    for pin in range(0, Game.forced_top, PIN):
-        if forced[pin]:
-            reach(forced[pin + 1])
-    for frame in range(0, Game.frame_top, FRAME):
-        for slot in range(EVENT_VALUES):
-            if event_entities[frame_event[frame]] >> slot & 1:
-                reach(frame_value[frame + slot])
-    for record in range(RECORD, Game.record_top, RECORD):
-        reach(record_giver[record])
-        for slot in range(CAPTURES):
-            if effect_entities[rule_effect[record_rule[record]]] >> slot & 1:
-                reach(captured[record + slot])
+def is_counted_on(entity: int) -> bool:
+    """A card that was removed face down stays while there is room: its absence would name it."""
+    unaware = every_seat() & ~seen_by[entity]
+    return reckoning[entity] & unaware != 0 and 2 * Game.live_entities <= ENTITY_LIMIT
 
 
 def sweep() -> None:
     start = Game.list_top
     clear_words(reached.address, Game.entity_top)
-    reach_roots(start)
-    position = start
-    while position < Game.list_top:
-        survivor = listed[position]
-        reach(holder[survivor])
-        for field in range(FIELDS):
-            if field_is_entity[field] and field_in_annex[field]:
-                reach(annex_fields[annex[survivor] + field_offset[field]])
-            elif field_is_entity[field]:
-                reach(row_fields[survivor + field_offset[field]])
-        position += 1
+    for entity in range(GAME, Game.entity_top, ROW):
+        if zone[entity] or modified[entity] or is_counted_on(entity):
+            visited(entity, REACHING)
+    visit_roots(start, REACHING)
+    reach_onward(start)
     Game.list_top = start
     Game.spared = 0
     for entity in range(GAME, Game.entity_top, ROW):

@@ -6,7 +6,7 @@ from collections import Counter
 # Importing these registers their statements.
 import cardwright.language.decision_statements
 import cardwright.language.state_statements  # noqa: F401
-from cardwright.language import habits
+from cardwright.language import bot_hints, habits
 from cardwright.language.archetypes import check_moments, check_parameters, check_unused
 from cardwright.language.blocks import FORMS
 from cardwright.language.cursor import Cursor, refuse_children
@@ -25,7 +25,16 @@ from cardwright.language.effect_statements import changing_effect, ending_this_t
 from cardwright.language.expression_nodes import Literal
 from cardwright.language.layout import LayoutDeclarer
 from cardwright.language.lexer import Line, Token, TokenKind, lex, with_strays_adopted
-from cardwright.language.model import Archetype, Catalogue, Change, Moment, Stream, Tag, Type
+from cardwright.language.model import (
+    Archetype,
+    Catalogue,
+    Change,
+    Moment,
+    Setting,
+    Stream,
+    Tag,
+    Type,
+)
 from cardwright.language.packs import Bundle
 from cardwright.language.rules import GIVEN_LAYER, RULE_WORDS, STANDING_LAYER
 from cardwright.language.state_declarations import ONE_LINERS
@@ -34,7 +43,8 @@ from cardwright.language.wording import declarations as wordings
 
 _BLOCKS = ("archetype", "template", "effect", "ability", "event", "verb", "define", "moment")
 _SINGLE = ("game", "turn")
-_OVERRIDABLE = (*_BLOCKS, *_SINGLE, "option", "layers", "deck", "wording", "layout")
+_HINTS = ("score", "guess", "strategy")
+_OVERRIDABLE = (*_BLOCKS, *_SINGLE, *_HINTS, "option", "layers", "deck", "wording", "layout")
 #: Words that start a line inside a block, and never a declaration.
 _INNER = "name base full pools has named cost target require players decks if else".split()
 #: The limits on nesting keep recursion finite; this leaves room for the deepest that they allow.
@@ -85,6 +95,10 @@ def check(bundle: Bundle) -> Vocabulary:
     for read in [*declarer.bodies.values(), *declarer.last.values()]:
         with report:
             read()
+    bot_hints.add_default_strategy(vocabulary.catalogue)
+    for source in bundle.strategies:
+        with report:
+            bot_hints.read_strategy_file(declarer, source)
     for template in vocabulary.templates.values():
         if not template.used:
             check_unused(vocabulary, template)
@@ -105,7 +119,7 @@ def _top_level(lines: list[Line], report: Report) -> list[Line]:
         for line, below in zip(lines, [*lines[1:], None], strict=False)
         if line.first in inner or (line.first == "tags" and below and below.first in inner)
     }
-    opening = {*_BLOCKS, "game", "deck", "override"} - {"define", "moment"}
+    opening = {*_BLOCKS, "game", "strategy", "deck", "override"} - {"define", "moment"}
     return with_strays_adopted(
         lines, lambda line: line.first in opening, lambda line: id(line) in strays, report
     )
@@ -148,7 +162,7 @@ def _declare(declarer: Declarer, decks: DeckDeclarer, layout: LayoutDeclarer, li
     declarer.overriding = cursor.accept("override")
     token = cursor.take()
     word = token.text
-    words = (*_BLOCKS, *_SINGLE, *ONE_LINERS, "deck", "wording", "layout", "use", "rate")
+    words = (*_BLOCKS, *_SINGLE, *_HINTS, *ONE_LINERS, "deck", "wording", "layout", "use", "rate")
     known = _OVERRIDABLE if declarer.overriding else words
     if word not in known:
         what = "cannot be overridden" if declarer.overriding else "does not start a declaration"
@@ -160,6 +174,9 @@ def _declare(declarer: Declarer, decks: DeckDeclarer, layout: LayoutDeclarer, li
         raise problem("syntax", f"`{word}` {what}", token.span, hint)
     if word in (*_BLOCKS, *_SINGLE):
         getattr(declarer, word)(cursor)
+        return
+    if word in _HINTS:
+        getattr(bot_hints, word)(declarer, cursor)
         return
     if word == "wording":
         wordings.declare(declarer, cursor)
@@ -192,6 +209,7 @@ def _would_declare(line: Line) -> list[str]:
         "deck",
         "wording",
         "layout",
+        *_HINTS,
     ):
         return []
     if line.first in ("verb", "define", "archetype", "ability", "effect", "option"):
@@ -211,6 +229,11 @@ def _complete_declarations(vocabulary: Vocabulary, span: Span) -> None:
 def _name_settings(vocabulary: Vocabulary) -> None:
     """Options go first. A card's second `damage` is its `damage2`."""
     catalogue = vocabulary.catalogue
+    if catalogue.deck_pile:
+        built_in = Setting(
+            "open_decks", 0, catalogue.game.span, choices=("off", "on"), is_option=True
+        )
+        catalogue.open_decks = vocabulary.options.setdefault("open_decks", built_in)
     catalogue.settings[:0] = vocabulary.options.values()
     taken = {setting.name for setting in catalogue.settings}
     seen: Counter[str] = Counter()

@@ -77,7 +77,8 @@ def choose(reader: Reader) -> list[Statement]:
         if several
         else scope.variable("chosen", group_type(group))
     )
-    statements.append(ChooseMembers(span, decider, prompt, chosen, group, fewest, most, blindly))
+    terms = (group, fewest, most, blindly, not several)
+    statements.append(ChooseMembers(span, decider, prompt, chosen, *terms))
     if not several:
         first = Summary(member_type(group), "first", chosen)
         statements.append(Let(span, scope.declare(name, first.type), first))
@@ -95,6 +96,7 @@ def _choose_branch(reader: Reader) -> list[Statement]:
             label = option.cursor.string("the option's text")
             if any(branch.label == label for branch in branches):
                 raise problem("duplicate", "two options have this text", line.span, "reword one")
+            reader.vocabulary.labels.add(label)
             pure = option.inside(reader.scope.without_chance("options are listed more than once"))
             condition = pure.read(Type.TRUTH) if option.cursor.accept("if") else None
             option.cursor.finish(["if"])

@@ -325,6 +325,49 @@ class DeckFormat:
 
 
 @dataclass(eq=False, slots=True)
+class Score:
+    me: Variable
+    value: Expression
+    #: How many turns ahead a search applies it, or 0 for one round.
+    turns: int
+
+
+@dataclass(eq=False, slots=True)
+class Guess:
+    """What a sample may put in the place of something unknown."""
+
+    me: Variable
+    value: Expression
+    #: For a pile, the kind that the condition is asked of.
+    card: Variable | None = None
+
+
+@dataclass(eq=False, slots=True)
+class Preference:
+    """One line of a strategy."""
+
+    span: Span
+    #: Abilities; or "choose", "number" or "done", for the answers to a `choose`.
+    among: list[Ability] | str
+    #: The text of the option of a `choose one`.
+    label: str | None = None
+    condition: Expression | None = None
+    #: The highest wins, and ties fall at random. With none, the first option that fits does.
+    rank: Expression | None = None
+
+
+@dataclass(eq=False, slots=True)
+class Strategy:
+    name: str
+    me: Variable
+    #: What its lines know an option by.
+    card: Variable
+    target: Variable
+    number: Variable
+    preferences: list[Preference] = field(default_factory=list)
+
+
+@dataclass(eq=False, slots=True)
 class Catalogue:
     name: str
     game: Archetype
@@ -357,6 +400,13 @@ class Catalogue:
     #: By their sort and name.
     wordings: dict[tuple[str, str], Wording] = field(default_factory=dict)
     layout: Layout = field(default_factory=Layout)
+    score: Score | None = None
+    guessed_cards: Guess | None = None
+    guessed_piles: dict[Pile, Guess] = field(default_factory=dict)
+    guessed_fields: dict[Field, Guess] = field(default_factory=dict)
+    strategies: list[Strategy] = field(default_factory=list)
+    #: Whether the players know one another's deck lists, in a game that has those.
+    open_decks: Setting | None = None
     allegiance: Field | None = None
     damage_pool: Field | None = None
     turn_event: Event | None = None

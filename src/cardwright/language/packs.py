@@ -29,6 +29,8 @@ class Bundle:
     folder: Path | None = None
     #: Files that could not be read. The rest is still checked.
     faults: tuple[Diagnostic, ...] = ()
+    #: Files that each hold one more strategy for bots.
+    strategies: tuple[Source, ...] = ()
 
 
 def shipped_packs() -> list[str]:

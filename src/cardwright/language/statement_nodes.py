@@ -233,6 +233,8 @@ class ChooseMembers(Decision):
     fewest: Expression
     most: Expression
     blindly: bool
+    #: A `let` follows, which names the one member.
+    is_single: bool
 
 
 @dataclass(eq=False)

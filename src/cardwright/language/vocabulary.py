@@ -72,6 +72,8 @@ class Vocabulary:
     #: Only the game's `on start` runs by itself. These are the cards'.
     card_starts: list[Line] = field(default_factory=list)
     resolves_start: bool = False
+    #: The texts of the options of every `choose one`.
+    labels: set[str] = field(default_factory=set)
     #: Checked last, when the numbers that they may name have their names.
     own_texts: dict[Archetype, Token] = field(default_factory=dict)
     #: The text after each `asking`, with what it asks for: "action", "number", "group" or "one".

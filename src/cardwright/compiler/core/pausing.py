@@ -2,8 +2,8 @@
 
 `pause()` flips the flag `Run.in_transit`. A function that finds it set after a call is unwinding:
 it saves its live locals and the number of that call, and returns. A function that finds it set on
-entry is rewinding: it takes its locals back and skips to that call. Entities and numbers are saved
-on separate stacks, so that the sweep knows which is which.
+entry is rewinding: it takes its locals back and skips to that call. Each local is saved by its
+type, so that the sweep and a sample know which is which.
 """
 
 from collections.abc import Collection
@@ -30,7 +30,11 @@ from cardwright.compiler.core.tree import (
 )
 
 PAUSE = "pause"
-HELPERS = ("keep_entity", "keep_number", "take_entity", "take_number")
+HELPERS = tuple(
+    f"{verb}_{sort}"
+    for verb in ("keep", "take")
+    for sort in ("entity", "stamp", "serial", "number")
+)
 
 _RESUME = Local("_resume")
 _RUNNING = Binary("==", _RESUME, Const(0))
@@ -57,10 +61,10 @@ class _Rewriter:
         function = self.function
         self.live_before(function.body, set(), set(), set())
         body = self.block(function.body)
-        if unknown := self.saved - function.holds_entity.keys():
+        if unknown := self.saved - function.sorts.keys():
             raise CoreError(f"in {function.name}: annotate {unknown}, which outlive a pause")
         frame = [
-            (name, "entity" if function.holds_entity.get(name) else "number")
+            (name, function.sorts.get(name, "number"))
             for name in [*sorted(self.saved), _RESUME.name]
         ]
         # Saved locals start at 0, so that a frame holds the same words on every executor.
@@ -174,7 +178,7 @@ class _Rewriter:
             preparation.append(Assign("_member", call.index))
             index = Local("_member")
             self.saved.add(index.name)
-            self.function.holds_entity[index.name] = False
+            self.function.sorts[index.name] = "number"
         suspend: list[Statement] = [Assign(_RESUME.name, Const(self.calls)), Jump("suspend")]
         rewritten: list[Statement] = [
             Assign(_RESUME.name, Const(0)),

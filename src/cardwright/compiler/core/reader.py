@@ -63,6 +63,7 @@ _FOLDS: dict[str, Callable[[int, int], int]] = {
 }
 _OPPOSITES = {"==": "!=", "!=": "==", "<": ">=", ">=": "<", ">": "<=", "<=": ">"}
 _INTRINSICS = {"below", "shift_down", "multiply_high", "unsigned_remainder", "quotient"}
+_SORTS = {"Entity": "entity", "Stamp": "stamp", "Serial": "serial"}
 _ZERO = Const(0)
 
 
@@ -111,7 +112,7 @@ class _Reader:
         self.definition = definition
         self.names = names
         self.locals: set[str] = set()
-        self.holds_entity: dict[str, bool] = {}
+        self.sorts: dict[str, str] = {}
         self.callees: list[str] = []
         self.size = 0
 
@@ -123,7 +124,7 @@ class _Reader:
         marks = frozenset(ast.unparse(mark) for mark in definition.decorator_list)
         parameters = [parameter.arg for parameter in definition.args.args]
         return Function(
-            definition.name, parameters, body, marks, self.holds_entity, self.callees, self.size
+            definition.name, parameters, body, marks, self.sorts, self.callees, self.size
         )
 
     def refusal(self, node: ast.AST, why: str = "is not core") -> CoreError:
@@ -134,12 +135,12 @@ class _Reader:
             raise CoreError(f"in {self.definition.name}: the local `{name}` hides a global")
         self.locals.add(name)
         if isinstance(annotation, ast.Name):
-            self.holds_entity[name] = annotation.id == "Entity"
+            self.sorts[name] = _SORTS.get(annotation.id, "number")
 
     def temporary(self, value: Expression, into: list[Statement]) -> Local:
         name = f"_t{len(self.locals)}"
         self.locals.add(name)
-        self.holds_entity[name] = False
+        self.sorts[name] = "number"
         into.append(Assign(name, value))
         return Local(name)
 

@@ -119,8 +119,8 @@ class Function:
     parameters: list[str]
     body: list[Statement]
     marks: frozenset[str]
-    #: For each annotated local, whether it holds an entity.
-    holds_entity: dict[str, bool]
+    #: For each annotated local, what it holds: "entity", "stamp", "serial" or "number".
+    sorts: dict[str, str]
     callees: list[str]
     size: int
     epilogue: list[Statement] = field(default_factory=list)

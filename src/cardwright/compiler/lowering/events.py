@@ -16,7 +16,7 @@ class EventLowering:
     def write(self) -> None:
         out, event = self.out, self.event
         self.write_logger()
-        out.line("outer: int = begin(site, depth)", "depth += 1")
+        out.line("outer: Serial = begin(site, depth)", "depth += 1")
         self.log(cancelled=False)
         if hook := self.plan.hooks.get((event, True)):
             with out.block(f"if first_in_hook[{hook}]"):

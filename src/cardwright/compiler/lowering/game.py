@@ -5,6 +5,7 @@ from pathlib import Path
 
 from cardwright import kernel
 from cardwright.compiler.core.unit import Unit
+from cardwright.compiler.lowering.bot_hints import write_bot_hints
 from cardwright.compiler.lowering.deck_rules import write_deck_rules
 from cardwright.compiler.lowering.events import EventLowering, write_order_keys
 from cardwright.compiler.lowering.fields import write_fields
@@ -65,6 +66,7 @@ def lower(plan: Plan) -> tuple[Unit, str]:
     unit.names["ORDER_KEY"] = Dispatch(write_order_keys(output))
     unit.names["ENTRIES"] = Dispatch(["enter_game", "enter_imposed", "enter_tuned"])
     write_tables(unit, plan, rules.members, rules.runners)
+    write_bot_hints(output, unit)
     source = output.text()
     unit.add(source, "rules")
     return unit, source

@@ -24,19 +24,19 @@ def write_resolver(output: Output, moment: Moment) -> None:
     out = output.function(resolver_name(plan, moment), "entity: Entity", "aimed: Entity", "depth")
 
     def run(record: str) -> None:
-        out.line("outer: int = begin_part(rule, entity, depth)")
+        out.line("outer: Serial = begin_part(rule, entity, depth)")
         out.line(
             f"{part_table(plan, moment)}[rule_runner[rule]](entity, {record}, aimed, depth + 1)"
         )
         out.line("Game.cause = outer")
 
-    out.line("latest: int = Game.clock", f"entry: int = kind_parts[kind[entity] + {number}]")
+    out.line("latest: Stamp = Game.clock", f"entry: int = kind_parts[kind[entity] + {number}]")
     with out.block("while lists[entry]"):
         out.line("rule: int = lists[entry]", "entry += 1")
         with out.block("if not is_silenced(entity, rule)"):
             run("0")
     out.line(f"record = given_part_after(entity, {number}, 0, 0)")
     with out.block("while record and record_stamp[record] <= latest"):
-        out.line("stamp: int = record_stamp[record]", "rule = record_rule[record]")
+        out.line("stamp: Stamp = record_stamp[record]", "rule = record_rule[record]")
         run("record")
         out.line(f"record = given_part_after(entity, {number}, stamp, rule)")

@@ -1,8 +1,10 @@
 """The plan gives every declared thing its number, and works out the sizes of the state."""
 
 from collections.abc import Hashable, Iterable
+from functools import cached_property
 from typing import TypeVar
 
+from cardwright.compiler.lowering.makings import Makings
 from cardwright.compiler.lowering.reads import Reads
 from cardwright.compiler.manifest import Site
 from cardwright.kernel import codes
@@ -67,6 +69,10 @@ class Plan:
         self.sites = [Site("", 0, 0, "")]
         self._site_numbers: dict[tuple[Span, str], int] = {}
         self.labels: list[str] = []
+
+    @cached_property
+    def makings(self) -> Makings:
+        return Makings(self.catalogue)
 
     def _hook(self, rule: Rule) -> int:
         key: tuple[Event, bool] | Field

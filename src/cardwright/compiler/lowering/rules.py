@@ -75,7 +75,7 @@ class RuleLowering:
             if variable in below:
                 out.define(variable, origin)
         if any(isinstance(part, Expire) for part in below):
-            out.line(f"own_host: Entity = {host}", f"own_stamp: int = record_stamp[{record}]")
+            out.line(f"own_host: Entity = {host}", f"own_stamp: Stamp = record_stamp[{record}]")
 
     def trigger(self, rule: Trigger) -> None:
         hears = self.member("HEARS", "record", "frame")

@@ -2,15 +2,26 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import singledispatchmethod
 
 from cardwright.compiler.lowering import expressions, groups
 from cardwright.compiler.lowering.moments import resolver_name
 from cardwright.compiler.lowering.plan import Plan
+from cardwright.compiler.lowering.secrets import Secrets, published_by
 from cardwright.compiler.lowering.writer import Writer, slug
+from cardwright.kernel.codes import BLINDLY, OF_SECRET_KINDS
 from cardwright.language import statement_nodes as nodes
-from cardwright.language.expression_nodes import Expression, Variable
+from cardwright.language.expression_nodes import (
+    Expression,
+    Literal,
+    PileOf,
+    RandomNumber,
+    Summary,
+    Taken,
+    Variable,
+    free_variables,
+)
 from cardwright.language.model import Event, Type, Verb
 
 _TAKE_ROOM = (nodes.Give, nodes.GiveCopies, nodes.Make, nodes.Move, nodes.Draw, nodes.Decision)
@@ -41,6 +52,14 @@ class Body:
     #: For each open loop, how many cleanups were pending when it began.
     loops: list[int] = field(default_factory=list)
 
+    #: What follows the statement that is being lowered, in its block.
+    rest: list[nodes.Statement] = field(default_factory=list)
+    #: The choice that each group of one was made by.
+    choices: dict[Expression, nodes.ChooseMembers] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        self.secrets = Secrets(self.out.plan.catalogue)
+
     def value(self, expression: Expression) -> str:
         return expressions.value(self.out, expression)
 
@@ -51,9 +70,12 @@ class Body:
     def block(self, statements: list[nodes.Statement]) -> None:
         """Lists that are named in a block last until its end."""
         pending = len(self.out.cleanups)
-        for statement in statements:
+        for position, statement in enumerate(statements, 1):
             if isinstance(statement, _TAKE_ROOM):
                 self.out.line(f"Run.statement = {self.site(statement)}")
+            self.rest = statements[position:]
+            if self.secrets.unknown:
+                self.publish(published_by(statement))
             self.lower(statement)
             if isinstance(statement, _CHANGE_VIEWS):
                 self.out.line("notice()")
@@ -74,6 +96,28 @@ class Body:
         else:
             self.out.line(text)
 
+    def publish(self, names: set[Variable]) -> None:
+        rows = (row for name, row in self.secrets.rows.items() if name in names)
+        self.out.line(*(f"secret_knowers[{row}] = EVERY_SEAT" for row in rows))
+        self.secrets.unknown -= names - self.secrets.rows.keys()
+
+    def name(self, variable: Variable, word: str, again: Expression, knowers: str = "0") -> None:
+        """Bind a name that may be secret. `again` works it out anew in a sample."""
+        out = self.out
+        if not self.secrets.must_keep(variable, self.rest):
+            out.define(variable, word)
+            return
+        kept = f"keep_secret({word}, {variable.type.is_reference}, {knowers})"
+        row = self.secrets.rows[variable] = out.local("secret", kept)
+        out.cleanups.append(f"Game.secret_top = {row}")
+        inputs = [it for it in free_variables(again) if it.pin is None]
+        recall = out.output.helper("recall", "secret", *inputs)
+        with recall.block("if secret_lost[secret]"):
+            recall.line(f"set_secret(secret, {expressions.value(recall, again)})")
+        recall.line("return secret_value[secret]")
+        words = [row, *(word for it in inputs for word in out.words_of(it))]
+        out.names[variable] = [f"{recall.name}({', '.join(words)})"]
+
     def destination(self, pile: Expression, position: Expression | None) -> str:
         owner, zone = expressions.pile(self.out, pile)
         return f"{owner}, {zone}, {self.value(position) if position else 'AT_THE_END'}"
@@ -84,18 +128,29 @@ class Body:
 
     @lower.register
     def _(self, statement: nodes.Let) -> None:
-        out, variable = self.out, statement.variable
-        if variable.type is Type.PILE:
+        out, variable, value = self.out, statement.variable, statement.value
+        self.secrets.note(variable, value)
+        if isinstance(value, Summary) and (choice := self.choices.get(value.group)):
+            self.secrets.unknown.add(variable)
+            chance = out.plan.catalogue.streams["Chance"]
+            one = Literal(Type.NUMBER, 1)
+            any_one = Taken(choice.into.type, "random", one, choice.group, chance, choice.span)
+            knowers = f"1 << deciding_seat({self.value(choice.decider)})"
+            self.name(variable, self.value(value), replace(value, group=any_one), knowers)
+        elif variable.type is Type.PILE:
             out.define(variable, *expressions.pile(out, statement.value))
         elif variable.type.is_plural:
             out.names[variable] = groups.listed(out, statement.value)
             out.cleanups.append(f"Game.list_top = {out.names[variable][0]}")
         else:
-            out.define(variable, self.value(statement.value))
+            self.name(variable, self.value(value), value)
 
     @lower.register
     def _(self, statement: nodes.SetVariable) -> None:
         variable = statement.variable
+        if row := self.secrets.rows.get(variable):
+            self.out.line(f"set_secret({row}, {self.value(statement.value)})")
+            return
         (word,) = self.out.words_of(variable)
         self.out.line(f"{word} = {self.value(statement.value)}")
         if variable.slot is not None and self.has_frame:
@@ -141,6 +196,7 @@ class Body:
     @lower.register
     def _(self, statement: nodes.ForEach) -> None:
         out = self.out
+        self.secrets.note(statement.member, statement.group)
         top = out.local("top", "Game.list_top")
         start, end = groups.to_read(out, statement.group)
         position = out.fresh("position")
@@ -215,7 +271,18 @@ class Body:
             where = self.destination(statement.pile, statement.position)
         function = "make_copy" if statement.is_copy else "make"
         original = self.value(statement.original)
-        self.call(f"{function}({original}, {where}, {self.site(statement)})", statement.into)
+        made = f"{function}({original}, {where}, {self.site(statement)})"
+        is_hidden = (
+            not isinstance(statement.pile, PileOf) or statement.pile.pile.visibility != "public"
+        )
+        if (
+            statement.pile
+            and is_hidden
+            and not self.out.plan.makings.is_common_knowledge(statement)
+        ):
+            made = self.out.local("made", made, Type.ENTITY)
+            self.out.line(f"count_only_by({made}, 0)")
+        self.call(made, statement.into)
 
     @lower.register
     def _(self, statement: nodes.Move) -> None:
@@ -324,18 +391,37 @@ class Body:
     @lower.register
     def _(self, statement: nodes.ChooseMembers) -> None:
         out = self.out
-        start, _ = groups.listed(out, statement.group)
+        self.secrets.note(statement.into, statement.group)
+        if statement.is_single:
+            self.choices[statement.into] = statement
+        # Kinds that were handed to this body may have been drawn at random, out of sight.
+        named = (it.type for it in free_variables(statement.group))
+        of_secret_kinds = statement.into.type is Type.KINDS and Type.KIND in named
+        manner = BLINDLY * statement.blindly | OF_SECRET_KINDS * of_secret_kinds
+        start = out.local("start", "Game.list_top")
         out.cleanups.append(f"Game.list_top = {start}")
-        counts = f"{self.value(statement.fewest)}, {self.value(statement.most)}"
-        decider, site = self.value(statement.decider), self.site(statement)
-        out.line(f"choose_members({decider}, {start}, {counts}, {statement.blindly}, {site})")
+        with out.block("if True" if of_secret_kinds else "while True"):
+            groups.push(out, statement.group)
+            counts = f"{self.value(statement.fewest)}, {self.value(statement.most)}"
+            decider, site = self.value(statement.decider), self.site(statement)
+            call = f"choose_members({decider}, {start}, {counts}, {manner}, {site})"
+            picked = out.local("picked", call)
+            if not of_secret_kinds:
+                with out.block(f"if {picked} != ASK_AGAIN"):
+                    out.line("break")
         out.names[statement.into] = [start, out.local("end", "Game.list_top")]
 
     @lower.register
     def _(self, statement: nodes.ChooseNumber) -> None:
         bounds = f"{self.value(statement.lowest)}, {self.value(statement.highest)}"
         decider, site = self.value(statement.decider), self.site(statement)
-        self.call(f"choose_number({decider}, {bounds}, {site})", statement.into)
+        chosen = self.out.local("result", f"choose_number({decider}, {bounds}, {site})")
+        self.secrets.unknown.add(statement.into)
+        chance = self.out.plan.catalogue.streams["Chance"]
+        again = RandomNumber(
+            Type.NUMBER, statement.lowest, statement.highest, chance, statement.span
+        )
+        self.name(statement.into, chosen, again, f"1 << deciding_seat({decider})")
 
     @lower.register
     def _(self, statement: nodes.ChooseBranch) -> None:

@@ -87,6 +87,7 @@ class _Tables:
             "field_offset", ((plan.row_fields | plan.annex_fields).get(it, 0) for it in fields)
         )
         self.table("field_is_entity", (it.role == "link" for it in fields))
+        self.table("field_is_stored", (not it.live for it in fields))
         self.table("field_is_private", (it.private for it in fields))
         self.table("zone_watch", (plan.reads.bit(zone) for zone in range(32)))
         # By name, so that adding a stream leaves the others' numbers as they were.

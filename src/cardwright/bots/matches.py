@@ -1,0 +1,148 @@
+"""Plays a run of numbered games: inside the module where it can, and else from Python."""
+
+import hashlib
+from dataclasses import dataclass, replace
+
+from cardwright.bots.built_in import persevere, rules_for
+from cardwright.bots.protocol import Bot, BotError, take_turn
+from cardwright.bots.results import Results, failed_game, no_games
+from cardwright.bots.specs import Spec
+from cardwright.engine.errors import LimitError, limit_error
+from cardwright.engine.game import Game
+from cardwright.engine.machine import (
+    Machine,
+    Status,
+    Trapped,
+    as_signed,
+    seed_words,
+    status_of,
+    words_of,
+)
+from cardwright.engine.rules import Rules, Table
+from cardwright.kernel import codes
+
+
+def bots_seed(game_seed: int) -> int:
+    """Not the game's own seed, which would tell a bot how the cards lie."""
+    return int.from_bytes(hashlib.blake2b(b"%d" % game_seed, digest_size=7).digest())
+
+
+@dataclass(frozen=True)
+class Match:
+    """In game n, the first player takes seat n if they are swapping, and the others follow."""
+
+    rules: Rules
+    #: The set-up, or the position that every game goes on from.
+    start: Table | Game
+    players: tuple[Spec | Bot, ...]
+    seed: int
+    swapping: bool
+
+    @property
+    def is_in_module(self) -> bool:
+        return all(isinstance(it, Spec) and it.mindset and not it.seconds for it in self.players)
+
+    def check(self) -> None:
+        """Refuse a bot that the rules lack, before any game is played."""
+        mindsets = [it.mindset for it in self.players if isinstance(it, Spec) and it.mindset]
+        for mindset in mindsets if not self._is_random else ():
+            mindset.seat(rules_for(self.rules, mindsets)._machine(), 0)
+
+    def play(self, first: int, games: int) -> Results:
+        """A `BotError` has the results of this run up to it."""
+        if self._is_random and isinstance(self.start, Table):
+            return self._play_batch(self.start, first, games)
+        total = no_games(len(self.players))
+        play_one = self._in_module if self.is_in_module else self._from_python
+        for number in range(first, first + games):
+            seed, turned = (self.seed << 32) + number, number * self.swapping % len(self.players)
+            try:
+                total += self._counted(play_one(seed, turned), turned)
+            except LimitError as error:
+                total += failed_game(len(self.players), seed, error)
+            except BotError as error:
+                raise BotError(error.bot, error.fault, error.game, seed, total) from error.__cause__
+        return total
+
+    @property
+    def _is_random(self) -> bool:
+        sorts = {
+            it.mindset.sort if isinstance(it, Spec) and it.mindset else 0 for it in self.players
+        }
+        return sorts == {codes.RANDOM_BOT}
+
+    def _counted(self, end: Status, turned: int) -> Results:
+        by_seat = tuple(end.winners >> seat & 1 for seat in range(end.players))
+        before = self.start.decisions if isinstance(self.start, Game) else 0
+        wins, seat_wins = by_seat[turned:] + by_seat[:turned], by_seat * self.swapping
+        return Results(1, wins, int(not end.winners), end.decisions - before, seat_wins=seat_wins)
+
+    def _seated(self, turned: int) -> tuple[Spec | Bot, ...]:
+        return self.players[-turned:] + self.players[:-turned]
+
+    def _table(self, table: Table, turned: int) -> Table:
+        decks, lists = table.decks, table.lists
+        return replace(
+            table, decks=decks[-turned:] + decks[:-turned], lists=lists[-turned:] + lists[:-turned]
+        )
+
+    def _begin(self, machine: Machine, seed: int, turned: int) -> None:
+        if isinstance(self.start, Game):
+            machine.load(self.start._state, self.start._tuning)
+            machine.resident = None
+            machine.exports["reseed"](*seed_words(seed))
+            return
+        self._table(self.start, turned).set_on(machine, logging=False)
+        machine.exports["new_game"](self.start.players, *seed_words(seed))
+
+    def _in_module(self, seed: int, turned: int) -> Status:
+        mindsets = [it.mindset for it in self.players if isinstance(it, Spec) and it.mindset]
+        machine = rules_for(self.rules, mindsets)._machine()
+        try:
+            self._begin(machine, seed, turned)
+            if self._is_random:
+                machine.exports["play_out"](*seed_words(seed))
+                return status_of(machine.fetch("save_state"))
+        except Trapped as trap:
+            raise limit_error(machine, trap) from None
+        for seat, mindset in enumerate(mindsets[-turned:] + mindsets[:-turned]):
+            mindset.seat(machine, seat)
+        machine.exports["seed_bots"](*seed_words(bots_seed(seed)))
+        persevere(machine, "play_bots")
+        return status_of(machine.fetch("save_state"))
+
+    def _from_python(self, seed: int, turned: int) -> Status:
+        if isinstance(self.start, Game):
+            machine = self.rules._machine()
+            self._begin(machine, seed, turned)
+            game = Game(self.rules, self.start._tuning, machine.save(), False)
+        else:
+            game = self.rules._start(self._table(self.start, turned), seed, log=False)
+        seated, own_seed = self._seated(turned), bots_seed(seed)
+        bots = [
+            it.make(own_seed + (0 if it.mindset else seat)) if isinstance(it, Spec) else it
+            for seat, it in enumerate(seated)
+        ]
+        while not game.over:
+            player = seated[game.player]
+            name = player.text if isinstance(player, Spec) else type(player).__name__
+            trusted = isinstance(player, Spec) and player.mindset is not None
+            take_turn(game, bots[game.player], name, seed, trusted=trusted)
+        return game._status
+
+    def _play_batch(self, table: Table, first: int, games: int) -> Results:
+        machine = self.rules._machine()
+        table.set_on(machine, logging=False)
+        total = no_games(table.players)
+        while total.games < games:
+            error = None
+            try:
+                start, left = first + total.games, games - total.games
+                machine.exports["play_batch"](table.players, start, as_signed(self.seed), left)
+            except Trapped as trap:
+                error = limit_error(machine, trap)
+            played, decisions, draws, *wins = words_of(machine.fetch("batch_totals"))
+            total += Results(played, tuple(wins[: table.players]), draws, decisions)
+            if error:
+                total += failed_game(table.players, (self.seed << 32) + first + total.games, error)
+        return total
