@@ -2,63 +2,13 @@
 
 import copy
 import pickle
-import random
-import re
-from functools import cache
 
 import pytest
+from every_game import DECKS, decisions, every_game, rules_of, seeds, start
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from support import PACKS, ROOT
 
 import cardwright
-from benchmarks.soak import pools, random_pair
-from cardwright.language.packs import shipped_packs
-
-DECKS = {
-    "classic": ["mage", "warrior"],
-    "examples/duel_mechanics": ["stone", "storm"],
-    "examples/expansion": ["beacon", "harbor"],
-    "examples/sketches/discover.ledger": [
-        ["Class: Mage", "8 Rummage", "8 Archivist", "4 Arcane Missiles"],
-        ["Class: Warrior", "8 Rummage", "8 Archivist", "4 Whirlwind"],
-    ],
-    "examples/sketches/secret.ledger": [["Class: Mage", "8 Sidestep", "12 Kor'kron Elite"]] * 2,
-}
-FILES = [
-    path.relative_to(ROOT).as_posix()
-    for folder in ("examples", "tests/language")
-    for path in sorted((ROOT / folder).rglob("*.ledger"))
-    if re.search(r"^  on start", path.read_text(encoding="utf-8"), re.MULTILINE)
-]
-# `duel` has no cards of its own, so it is played with those of its example.
-GAMES = list(dict.fromkeys([*(it for it in shipped_packs() if it != "duel"), *DECKS, *FILES]))
-
-seeds = st.integers(0, 2**64 - 1)
-every_game = pytest.mark.parametrize("name", GAMES)
-
-
-@cache
-def rules_of(name, executor="wasm"):
-    return cardwright.load(name if (PACKS / name).is_dir() else ROOT / name, executor=executor)
-
-
-def start(name, seed, executor="wasm", **more):
-    rules = rules_of(name, executor)
-    players = rules.players[seed % len(rules.players)]
-    # Half of Classic's games are between random decks, so that the laws meet all its cards.
-    at_random = name == "classic" and seed % 2 == 0
-    decks = random_pair(pools(rules.cards), seed) if at_random else DECKS.get(name, ())
-    return rules.new_game(decks, seed=seed, players=players, any_deck=True, **more)
-
-
-def decisions(game, seed, most=400):
-    """Yields at each decision the option that will be taken there, and then takes it."""
-    generator = random.Random(seed)
-    while not game.over and game.decisions < most:
-        option = generator.choice(game.options())
-        yield option
-        game.apply(option)
 
 
 def everything(game):

@@ -4,10 +4,10 @@ import pickle
 import random
 
 import pytest
+from every_game import decisions, every_game, seeds, start
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from support import write
-from test_laws import decisions, every_game, seeds, start
 
 import cardwright
 from cardwright import Change, Display, Event

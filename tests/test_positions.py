@@ -4,8 +4,8 @@ import json
 import random
 
 import pytest
+from every_game import decisions, every_game, rules_of, start
 from support import command, write
-from test_laws import decisions, every_game, rules_of, start
 from typer.testing import CliRunner
 
 import cardwright

@@ -1,7 +1,8 @@
 """Laws of saves, undo and replays, which hold for every game."""
 
+from every_game import decisions, every_game, seeds, start
 from hypothesis import given, settings
-from test_laws import decisions, every_game, everything, seeds, start
+from test_laws import everything
 
 from cardwright import Display, Replay, open_save
 

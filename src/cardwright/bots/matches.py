@@ -115,9 +115,9 @@ class Match:
         if isinstance(self.start, Game):
             machine = self.rules._machine()
             self._begin(machine, seed, turned)
-            game = Game(self.rules, self.start._tuning, machine.save(), False)
+            game = Game(self.rules, self.start._tuning, machine.save(), True)
         else:
-            game = self.rules._start(self._table(self.start, turned), seed, log=False)
+            game = self.rules._start(self._table(self.start, turned), seed, log=True)
         seated, own_seed = self._seated(turned), bots_seed(seed)
         bots = [
             it.make(own_seed + (0 if it.mindset else seat)) if isinstance(it, Spec) else it

@@ -32,6 +32,8 @@ from cardwright.kernel.thoughts import (
 from cardwright.kernel.tree import node_visits
 from cardwright.kernel.views import write_options
 
+DEAL_ATTEMPTS = 200
+
 
 @memory.cells
 class Bots:
@@ -65,9 +67,21 @@ def deal_sample(seat: int, seed_low: int, seed_high: int) -> int:
     if not below(seat, Game.players):
         return REFUSED
     begin_call()
+    logging = Run.logging
+    Run.logging = 0
     prepare_to_deal(seat)
-    deal_unknown(seed_low, seed_high)
-    resume()
+    transfer_state(true_state.address, True)
+    deciding = Game.deciding_seat
+    prompt = Game.prompt
+    # That the deciding seat has some option is known to all, and a deal can belie it.
+    for attempt in range(DEAL_ATTEMPTS):
+        transfer_state(true_state.address, False)
+        events = Game.events
+        deal_unknown(seed_low, seed_high + attempt * GOLDEN_RATIO)
+        resume()
+        if Game.deciding_seat == deciding and Game.prompt == prompt and Game.events == events:
+            break
+    Run.logging = logging
     return 0
 
 

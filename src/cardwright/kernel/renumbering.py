@@ -41,7 +41,6 @@ from cardwright.kernel.layout import (
     reached,
     reaction_record,
     reaction_stamp,
-    reckoning,
     record_host,
     record_rule,
     record_stamp,
@@ -93,8 +92,8 @@ def renumber_entities(seat: int) -> None:
         if zone[listed[position]] == GONE:
             push(listed[position])
     for entity in range(GAME, Game.entity_top, ROW):
-        is_face_down = zone[entity] == GONE and is_unseen(Entity(entity), seat)
-        if is_face_down and not reached[entity] and reckoning[entity] >> seat & 1:
+        is_removed = kind[entity] != 0 and zone[entity] == GONE
+        if is_removed and not reached[entity] and is_unseen(Entity(entity), seat):
             holder[entity] = GAME
             push(Entity(entity))
     move_rows(top, end)

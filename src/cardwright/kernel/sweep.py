@@ -13,7 +13,6 @@ from cardwright.kernel.layout import (
     next_in_pile,
     pile_first,
     reached,
-    reckoning,
     seen_by,
     zone,
 )
@@ -33,17 +32,20 @@ def sweep_is_due() -> bool:
     )
 
 
-def is_counted_on(entity: int) -> bool:
-    """A card that was removed face down stays while there is room: its absence would name it."""
-    unaware = every_seat() & ~seen_by[entity]
-    return reckoning[entity] & unaware != 0 and 2 * Game.live_entities <= ENTITY_LIMIT
+def is_face_down(entity: int) -> bool:
+    """A card that was removed unseen stays while there is room: its absence would name it."""
+    return (
+        kind[entity] != 0
+        and seen_by[entity] != every_seat()
+        and 2 * Game.live_entities <= ENTITY_LIMIT
+    )
 
 
 def sweep() -> None:
     start = Game.list_top
     clear_words(reached.address, Game.entity_top)
     for entity in range(GAME, Game.entity_top, ROW):
-        if zone[entity] or modified[entity] or is_counted_on(entity):
+        if zone[entity] or modified[entity] or is_face_down(entity):
             visited(entity, REACHING)
     visit_roots(start, REACHING)
     reach_onward(start)

@@ -17,6 +17,8 @@ _USE = re.compile(
     r'\s*use\s+(?P<name>\w+|["\u201c\u201d\u201e][^"\u201c\u201d]*["\u201c\u201d])'
     r"\s*(?:[:;{]\s*)?(?:#.*|from\s+content:.*)?$"
 )
+#: A line under one of these may start with `use`, if a game's options do.
+_STRATEGY = re.compile(r"(override\s+)?strategy\b")
 
 
 @dataclass(frozen=True, slots=True)
@@ -128,8 +130,11 @@ def _expand(
     name = real.relative_to(SHIPPED).as_posix() if real.is_relative_to(SHIPPED) else None
     source = read_source(path, asked_at, name)
     used: list[Source | tuple[Path, Span | None]] = []
+    in_strategy = False
     for number, text in enumerate(source.lines(), 1):
-        if "use" in text and (match := _USE.match(text)):
+        if text[:1].isalpha():
+            in_strategy = bool(_STRATEGY.match(text))
+        if "use" in text and not in_strategy and (match := _USE.match(text)):
             name = match["name"]
             span = Span(source.name, number, match.start("name") + 1, len(name), text)
             with report:

@@ -25,7 +25,7 @@ from cardwright.language.model import Catalogue, Type
 
 _MAY_PAUSE = (nodes.Decision, nodes.Perform, nodes.Raise, nodes.Resolve, nodes.Together)
 #: These only look at a name, or pass it on to another.
-_DISCREET = (nodes.If, nodes.While, nodes.Let, nodes.Together, nodes.ChooseBranch)
+_DISCREET = (nodes.If, nodes.While, nodes.Let, nodes.Together)
 
 
 def parts_within(expression: Expression) -> Iterator[Node]:
@@ -63,6 +63,8 @@ def published_by(statement: nodes.Statement) -> set[Variable]:
     operands = [it for it in statement.children() if isinstance(it, Expression)]
     if isinstance(statement, nodes.SetVariable):
         operands = [statement.value]
+    if isinstance(statement, nodes.Decision):
+        operands = [statement.decider]
     return {it for operand in operands for it in operand.descendants() if isinstance(it, Variable)}
 
 
