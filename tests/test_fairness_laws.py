@@ -93,7 +93,7 @@ def test_a_bot_in_a_batch_is_the_bot_that_is_handed_views(name, spec):
 def test_games_that_differ_only_out_of_sight_are_one_to_the_byte():
     """Samples cannot show this: they are made from what is known already."""
     rules, terms = rules_of("classic"), {"first": 0, "shuffling": False, "mulligan": False}
-    mine = ["Class: Mage", "4 Wisp", "1 Fireball", "2 Frostbolt", "9 Chillwind Yeti", "4 Mana Wyrm"]
+    mine = ["Class: Mage", "7 Wisp", "1 Fireball", "2 Frostbolt", "9 Chillwind Yeti", "4 Mana Wyrm"]
     reordered = [*mine[:2], "4 Mana Wyrm", "9 Chillwind Yeti", "2 Frostbolt", "1 Fireball"]
     theirs = [
         ["Class: Mage", f"1 {secret}", *rest]

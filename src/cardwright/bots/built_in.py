@@ -46,6 +46,9 @@ class Mindset:
     strategy: str | Source = ""
 
     def seat(self, machine: Machine, seat: int) -> None:
+        if "set_bot" not in machine.exports:
+            message, hint = "this game was saved with rules that have no bots", "use `RandomBot`"
+            raise input_error("bad-bot", message, machine.manifest.name, hint)
         machine.exports["set_bot"](seat, self._sort_in(machine), self.budget, self.hints)
 
     def _sort_in(self, machine: Machine) -> int:
@@ -60,7 +63,7 @@ class Mindset:
             usual = f"name one of {', '.join(known)}; or a strategy's file, or `module:Class`"
             message = f"`{machine.manifest.name}` has no bot `{self.strategy}`"
             hint = suggestion(self.strategy, known, usual)
-            raise input_error("unknown-bot", message, "bot", hint)
+            raise input_error("unknown-bot", message, self.strategy, hint)
         return codes.FIRST_STRATEGY + folded.index(self.strategy.casefold())
 
 
@@ -69,7 +72,7 @@ def rules_for(rules: Rules, mindsets: Sequence[Mindset]) -> Rules:
     files = tuple(dict.fromkeys(it.strategy for it in mindsets if isinstance(it.strategy, Source)))
     if files and not rules._bundle.sources:
         message, hint = "a saved game has no text to add a strategy to", "use one of its own bots"
-        raise input_error("unknown-bot", message, files[0].name, hint)
+        raise input_error("bad-bot", message, files[0].name, hint)
     return _extended(rules, files) if files else rules
 
 

@@ -77,7 +77,7 @@ def read_spec(text: str) -> Spec:
 
 
 def _fault(text: str, message: str, hint: str) -> InputError:
-    return input_error("unknown-bot", message, text, hint)
+    return input_error("bad-bot", message, text, hint)
 
 
 def _thinker(text: str, name: str, terms: str | None) -> Spec:
@@ -96,9 +96,11 @@ def _thinker(text: str, name: str, terms: str | None) -> Spec:
             budget, seconds = most, float(timed["amount"]) / (1000 if timed["unit"] == "ms" else 1)
         case _:
             forms = "`search:2000`, `search:50ms`" if is_search else "`greedy:4`"
-            raise _fault(text, f"`{terms}` is not a budget", f"write {forms} or `{name}:plain`")
+            hint = f"write {forms} or `{name}:plain`"
+            raise input_error("unknown-bot", f"`{terms}` is not a budget", text, hint)
     if not 1 <= budget <= most:
-        raise _fault(text, f"a budget goes from 1 to {most:,}", f"`{name}` alone has a usual one")
+        hint = f"`{name}` alone has a usual one"
+        raise input_error("unknown-bot", f"a budget goes from 1 to {most:,}", text, hint)
     sort = codes.SEARCH_BOT if is_search else codes.GREEDY_BOT
     return Spec(text, Mindset(sort, budget, hints), seconds)
 

@@ -131,7 +131,8 @@ def simulate(
         print_errors([error])
         if any(it.code == "illegal-deck" for it in error.diagnostics):
             print("`--any-deck` plays illegal decks all the same", file=sys.stderr)
-        raise typer.Exit(1) from None
+        is_usage = any(it.code == "unknown-bot" for it in error.diagnostics)
+        raise typer.Exit(2 if is_usage else 1) from None
 
     seconds, cpu_seconds = time.perf_counter() - started, time.process_time() - cpu_started
     names = [rules.read_deck(deck).label for deck in lists]

@@ -3,7 +3,7 @@
 import secrets
 from typing import NamedTuple
 
-from cardwright.bots import RandomBot
+from cardwright.bots.built_in import RandomBot
 from cardwright.engine.options import Option
 from cardwright.engine.rules import Rules
 from cardwright.engine.views import View
