@@ -19,7 +19,10 @@ TAG_STYLES = ("badge", "type", "frame", "veil", "shield", "wall", "ice", "mist",
 FACE_STYLES = ("plain", "pips", "portrait")
 EVENT_STYLES = ("line", "harm", "help", "strike", "show", "banner")
 ABILITY_STYLES = ("plain", "main", "automatic")
-ICONS = tuple("heart sword shield gem coin food star drop bolt skull lock".split())
+ICONS = (
+    *"heart sword shield gem coin food star drop bolt skull lock spade diamond club crown".split(),
+    *"spark sun moon leaf grass wave flame eye paw fang cross arrow cycle note".split(),
+)
 _LONGEST_SYMBOL = 12
 
 
@@ -169,6 +172,7 @@ CLAUSES: dict[str, dict[str, Clause]] = {
         "in": lambda it: {"piles": it.names(it.catalogue.piles, "pile")},
         "always": lambda _: {"always": True},
         "calling": lambda it: {"names": it.value_names()},
+        "about": lambda it: {"about": it.text()},
         **_NAMED,
         **_LOOK,
     },

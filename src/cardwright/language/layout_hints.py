@@ -38,6 +38,7 @@ class FieldHint(Hint):
     always: bool = False
     #: What some of its values are called, such as 11 and "J".
     names: dict[int, str] = {}
+    about: str = ""
 
 
 class TagHint(Hint):

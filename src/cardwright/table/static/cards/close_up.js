@@ -1,0 +1,34 @@
+// A card at full size, with what its keywords and numbers mean.
+
+import { button } from "../ui/controls.js";
+import { present } from "../ui/dialogs.js";
+import { h } from "../ui/dom.js";
+import { drawCard } from "./draw.js";
+import { spoken } from "./face.js";
+
+/** @import { Face } from "./face.js" */
+
+/** @param {Face} face */
+export function closeUp(face) {
+  /** @type {(term: string, about: string) => HTMLElement} */
+  const entry = (term, about) => h("li", {}, h("b", {}, `${term}:`), " ", about);
+  const entries = [
+    ...face.badges.filter((it) => it.about).map((it) => entry(`${it.name} ${it.shown}`, it.about)),
+    ...face.marks.filter((it) => it.about).map((it) => entry(it.name, it.about)),
+    ...face.badges.filter((it) => it.most && it.most !== it.value).map((it) => entry(it.name, `${it.value} of ${it.most}`)),
+    ...[...new Set(face.effects)].map((it) => entry("Effect", it)),
+  ];
+  return h("div", "close-up", drawCard(face, "full"), entries.length > 0 && h("ul", "glossary", entries));
+}
+
+/** @param {Face} face */
+export function showCloseUp(face) {
+  const close = h("div", "buttons", button("Close", () => dialog.close()));
+  const dialog = present(h("dialog", { class: "lifted", "aria-label": face.name }, closeUp(face), close));
+}
+
+/** A card that opens its close-up. @param {Face} face */
+export function browsable(face) {
+  const attributes = { type: "button", class: "shelved", "aria-label": spoken(face) };
+  return h("button", { ...attributes, onclick: () => showCloseUp(face) }, drawCard(face, "card"));
+}

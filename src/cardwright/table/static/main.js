@@ -1,0 +1,77 @@
+// Connects, and shows the screen that the address names.
+
+import { watchProblems } from "./host/problems.js";
+import { tuningScreen } from "./host/tuning.js";
+import { recall, remember } from "./link/memory.js";
+import { isRefusal, Server } from "./link/server.js";
+import { openSocket } from "./link/socket.js";
+import { galleryScreen } from "./lobby/gallery.js";
+import { joinScreen } from "./lobby/join.js";
+import { lobbyScreen } from "./lobby/lobby.js";
+import { messagePage } from "./lobby/page.js";
+import { hostedTable, tableScreen } from "./table/screen.js";
+import { closeDialogs } from "./ui/dialogs.js";
+import { fill, h } from "./ui/dom.js";
+
+const server = new Server(openSocket, () => recall("hostToken"));
+const root = h("div", "screen");
+const outage = h("p", { class: "outage", role: "status", hidden: true }, "Reconnecting…");
+let visit = new AbortController();
+
+/**
+ * @param {URLSearchParams} address
+ * @param {AbortSignal} signal Aborted when the person leaves the screen.
+ */
+async function screenFor(address, signal) {
+  const invitation = address.get("join");
+  const token = address.get("seat") ?? address.get("watch");
+  const game = address.get("game");
+  if (invitation) return joinScreen(server, invitation);
+  if (token) return tableScreen(server, { tokens: [token], listing: null }, signal);
+  if (!server.welcome.host) {
+    const advice = "To play, open an invitation. To host, open the link that “cardwright serve” printed.";
+    return messagePage(server.welcome.title, advice);
+  }
+  if (game) return hostedTable(server, game, signal);
+  if (address.has("tuning")) return tuningScreen(server, signal);
+  if (address.has("cards")) return galleryScreen(server);
+  return lobbyScreen(server, signal);
+}
+
+/** The host's token leaves the address, where it could be read over a shoulder or shared. */
+function takeHostToken() {
+  const address = new URLSearchParams(location.hash.slice(1));
+  const token = address.get("host");
+  if (!token) return false;
+  remember("hostToken", token);
+  address.delete("host");
+  history.replaceState(null, "", `#${address}`);
+  return true;
+}
+
+async function route() {
+  visit.abort();
+  const { signal } = (visit = new AbortController());
+  closeDialogs();
+  /** @type {HTMLElement} */
+  let screen;
+  try {
+    if (takeHostToken()) await server.greet();
+    screen = await screenFor(new URLSearchParams(location.hash.slice(1)), signal);
+  } catch (error) {
+    if (!isRefusal(error)) throw error;
+    if (error.code === "offline") return server.on("restored", route, signal);
+    screen = messagePage("This link does not work", error.message, server.welcome.host);
+  }
+  if (signal.aborted) return;
+  fill(root, screen);
+  scrollTo(0, 0);
+}
+
+document.body.prepend(watchProblems(server), root, outage);
+server.on("lost", () => (outage.hidden = false));
+server.on("restored", () => (outage.hidden = true));
+takeHostToken();
+await server.start();
+addEventListener("hashchange", route);
+await route();
