@@ -23,15 +23,15 @@ class Refused(Exception):
 
 class Server:
     def __init__(self, game, data, *arguments, cwd=None, program=("-m", "cardwright")):
-        self._command = [sys.executable, *program, "serve", game, "--data", data, "--port", 0]
+        self._command = [sys.executable, *program, "serve", game, "--data", data]
         self._command += arguments
         self._cwd, self._clients = cwd, []
         self.start()
 
-    def start(self):
+    def start(self, port=0):
         self._errors = tempfile.TemporaryFile("w+", encoding="utf-8")  # noqa: SIM115
         self.process = subprocess.Popen(
-            list(map(str, self._command)),
+            list(map(str, [*self._command, "--port", port])),
             stdout=subprocess.PIPE,
             stderr=self._errors,
             encoding="utf-8",

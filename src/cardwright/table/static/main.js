@@ -68,6 +68,7 @@ async function route() {
   scrollTo(0, 0);
 }
 
+document.body.dataset["pace"] = recall("pace");
 document.body.prepend(watchProblems(server), root, outage);
 server.on("lost", () => (outage.hidden = false));
 server.on("restored", () => (outage.hidden = true));

@@ -8,13 +8,18 @@ import { capitalised, counted } from "../ui/words.js";
 
 /** @import { Diagnostic } from "../link/protocol.js" */
 
+/** Messages quote the rules between backticks. @param {string} message */
+function quoting(message) {
+  return capitalised(message).split("`").map((part, place) => (place % 2 ? h("code", {}, part) : part));
+}
+
 /** @param {Diagnostic[]} diagnostics */
 export function diagnosticList(diagnostics) {
   const entries = diagnostics.map(({ message, hint, file, line, column, length, text }) => {
     const start = Math.max(column - 1, 0);
     const marked = text && [text.slice(0, start), h("mark", {}, text.slice(start, start + length)), text.slice(start + length)];
     const place = line > 0 ? `${file ? `${file}, line` : "Line"} ${line}` : file;
-    return h("li", {}, h("small", {}, place), h("strong", {}, capitalised(message)), marked && h("pre", {}, marked), hint && h("p", "quiet", capitalised(hint)));
+    return h("li", {}, h("small", {}, place), h("strong", {}, quoting(message)), marked && h("pre", {}, marked), hint && h("p", "quiet", quoting(hint)));
   });
   return h("ul", "diagnostics", entries);
 }

@@ -37,9 +37,11 @@ export function settingRow(first, tune) {
 
   function typed() {
     const text = input.value.trim().replace("\u2212", "-");
-    if (/^[+-]?\d{1,10}$/.test(text)) return set(Number(text));
-    input.value = String(setting.value);
-    throw new Refusal(`${label} takes a whole number.`);
+    const { value, lowest, highest } = setting;
+    const fits = Number(text) >= (lowest ?? -Infinity) && Number(text) <= (highest ?? Infinity);
+    if (/^[+-]?\d{1,10}$/.test(text) && fits) return set(Number(text));
+    input.value = String(value);
+    throw new Refusal(`${label} takes a whole number${lowest === null ? "" : ` from ${lowest}`}${highest === null ? "" : ` up to ${highest}`}.`);
   }
 
   const named = { "aria-label": label };

@@ -6,7 +6,7 @@ import { h } from "../ui/dom.js";
 import { attempt, Refusal } from "../ui/notices.js";
 import { listed } from "../ui/words.js";
 import { deckButton, Decks } from "./decks.js";
-import { dress, masthead } from "./page.js";
+import { dress, masthead, messagePage } from "./page.js";
 
 /**
  * @param {import("../link/server.js").Server} server
@@ -21,9 +21,10 @@ export async function joinScreen(server, token) {
     const seat = await server.ask("join", { token, key, ...details });
     location.replace(`#seat=${seat.token}`);
   };
-  const invitation = await server.ask("invitation", { token }).catch((error) => (known ? null : Promise.reject(error)));
-  if (!invitation || (known && invitation.table.seats[invitation.seat]?.taken)) {
-    // This browser has used the invitation, so its key gets the same seat back.
+  const invitation = await server.ask("invitation", { token });
+  if (invitation.table.seats[invitation.seat]?.taken) {
+    if (!known) return messagePage("This seat is taken", "The invitation was used in another browser.");
+    // The key that used the invitation gets the same seat back.
     await join({});
     return h("main");
   }

@@ -39,6 +39,8 @@ export function followKeys(director, signal) {
   const { input, parts } = director;
   const { table } = parts;
   let isByKeys = false;
+  /** @type {HTMLElement | undefined} */
+  let held;
   /** @type {Record<string, () => unknown>} */
   const commands = {
     escape: () => (director.isPlaying ? director.playback.skip() : input.release()),
@@ -62,11 +64,14 @@ export function followKeys(director, signal) {
 
   /** The focus follows the choice: to the targets, and back to the cards when its own has gone. */
   function refocus() {
+    const putDown = held;
+    held = all(table, ".held")[0];
     if (!isByKeys || !input.choice || document.querySelector("dialog[open]")) return;
     const focused = nearest(document.activeElement, "button, a, select, .journal");
     const isAiming = table.matches(".aiming");
     if (focused && (!focused.matches("[data-handle]") || focused.matches(isAiming ? ".target" : ".ready, .inspected"))) return;
-    PICKABLE.map((it) => all(table, it)[0]).find(Boolean)?.focus();
+    const candidates = [putDown?.matches(".ready") ? putDown : undefined, ...PICKABLE.map((it) => all(table, it)[0])];
+    candidates.find(Boolean)?.focus();
   }
 
   addEventListener("keydown", pressed, { signal });

@@ -37,7 +37,10 @@ export function openMenu(director) {
     stage === "over" && item("Download the record", "download", () => downloadRecord(sitting)),
     isSeated && item("Concede", "flag", concede),
   ];
-  const pace = segments("Animations", [["normal", "Normal"], ["fast", "Fast"], ["instant", "Off"]], recall("pace"), (it) => remember("pace", it));
+  const pace = segments("Animations", [["normal", "Normal"], ["fast", "Fast"], ["instant", "Off"]], recall("pace"), (it) => {
+    remember("pace", it);
+    document.body.dataset["pace"] = it;
+  });
   const keys = h("dl", "keys", KEYS.flatMap(([key, use]) => [h("dt", {}, h("kbd", {}, key)), h("dd", {}, use)]));
   const dialog = openDialog("Menu", [h("div", "menu", items), h("div", "field", h("span", "label", "Animations"), pace), keys], "narrow");
 }

@@ -5,13 +5,13 @@ import shutil
 
 from playwright.sync_api import expect
 
-PATIENCE = 60_000
+PATIENCE = 15_000
 PHONE = {"viewport": {"width": 390, "height": 780}, "has_touch": True, "is_mobile": True}
 DESKTOP = {"viewport": {"width": 1366, "height": 820}}
 _FLAGS = ["--disable-gpu", "--disable-quic", "--disable-background-networking"]
-_AT_REST = """(after) => {
+_AT_REST = """([after, states]) => {
   const { state, at } = document.querySelector('.table')?.dataset ?? {};
-  return ['deciding', 'over', 'covered'].includes(state) && Number(at) > after && state;
+  return states.includes(state) && Number(at) > after && state;
 }"""
 
 expect.set_options(timeout=PATIENCE)
@@ -83,18 +83,23 @@ class Visitor:
     def at(self):
         return int(self.table.get_attribute("data-at"))
 
-    def rest(self, after=-1):
+    @property
+    def state(self):
+        return self.table.get_attribute("data-state")
+
+    def rest(self, after=-1, or_waiting=False):
         """Waits until the table wants something of this person, and says what."""
-        return self.page.wait_for_function(_AT_REST, arg=after).json_value()
+        states = ["deciding", "over", "covered", *["waiting"] * or_waiting]
+        return self.page.wait_for_function(_AT_REST, arg=[after, states]).json_value()
 
     def move(self, chance):
         """Makes one decision, with as many presses as it takes, and gives the `at` before it."""
         at = self.at
         for _ in range(40):
-            number = self.page.evaluate(_PICK, [at, chance.random(), chance.random()])
-            if number is None:
+            point = self.page.evaluate(_PICK, [at, chance.random(), chance.random()])
+            if point is None:
                 return at
-            (self.page.touchscreen.tap if self.by_touch else self.page.mouse.click)(*number)
+            (self.page.touchscreen.tap if self.by_touch else self.page.mouse.click)(*point)
         raise AssertionError("forty presses made no decision")
 
     def play_out(self, chance):
