@@ -1,6 +1,7 @@
 # Each target sets up what it needs, in .venv.
 PYTHON ?= python3
 BIN := .venv/bin
+PAGE_TOOLS := .venv/page-tools/node_modules/.bin
 
 .PHONY: demo test lint bench
 
@@ -12,11 +13,12 @@ demo: .venv/installed
 test: .venv/developing
 	$(BIN)/pytest -n auto
 
-lint: .venv/developing
+lint: .venv/developing .venv/page-tools
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+	$(PAGE_TOOLS)/tsc --project .
 
 bench: .venv/developing
 	$(BIN)/python -m benchmarks $(if $(PEER),--peer "$(PEER)")
@@ -29,3 +31,7 @@ bench: .venv/developing
 .venv/developing: .venv/installed
 	$(BIN)/pip install --quiet --editable ".[dev]"
 	touch $@
+
+# They only check the page, which is served as it is written.
+.venv/page-tools: | .venv/installed
+	npm install --silent --no-package-lock --prefix $@ typescript@7.1 prettier@3.10.3

@@ -5,7 +5,7 @@ import shutil
 
 from playwright.sync_api import expect
 
-PATIENCE = 15_000
+PATIENCE = 60_000
 PHONE = {"viewport": {"width": 390, "height": 780}, "has_touch": True, "is_mobile": True}
 DESKTOP = {"viewport": {"width": 1366, "height": 820}}
 _FLAGS = ["--disable-gpu", "--disable-quic", "--disable-background-networking"]

@@ -46,7 +46,9 @@ def test_a_whole_game(servers, visit, game, device):
     assert player.play_out(random.Random(1)) >= 4
     assert latest(player.server)["result"]["why"] == "rules"
     expect_result(player, 0)
-    assert player.page.evaluate("document.documentElement.scrollWidth") == device["viewport"]["width"]
+    assert (
+        player.page.evaluate("document.documentElement.scrollWidth") == device["viewport"]["width"]
+    )
 
 
 def test_two_browsers_play_while_a_third_watches(servers, visit):

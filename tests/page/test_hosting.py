@@ -119,7 +119,9 @@ def test_the_designers_tools_and_reloading(visit, tmp_path):
         expect(page.get_by_role("img", name="Score 7")).to_have_count(2)
         expect(page.get_by_text("The old rules play on.")).to_be_hidden()
 
-        rules.write_text(RULES.replace("ability Play", "ability Cast").replace("ts Play", "ts Cast"))
+        rules.write_text(
+            RULES.replace("ability Play", "ability Cast").replace("ts Play", "ts Cast")
+        )
         expect(page.get_by_text("this game stops at decision 1 of 2")).to_be_visible()
         host.push("Go on from there")
         expect(hand).to_have_count(3)

@@ -161,6 +161,7 @@ CLAUSES: dict[str, dict[str, Clause]] = {
         "at": _word("place", PILE_PLACES),
         "as": ClauseReader.pile_style,
         "size": _word("size", PILE_SIZES),
+        "counting": lambda it: {"counting": it.name(it.numbers(), "field")},
         "sorted by": lambda it: {"sorted_by": it.names(it.numbers(), "field")},
         **_NAMED,
     },

@@ -23,6 +23,8 @@ class PileHint(Hint):
     slots: str | None = None
     link: str | None = None
     sorted_by: tuple[str, ...] = ()
+    #: The field whose total a stack shows, in place of its number of cards.
+    counting: str | None = None
 
 
 class FieldHint(Hint):

@@ -14,6 +14,8 @@ export function closeUp(face) {
   const entry = (term, about) => h("li", {}, h("b", {}, `${term}:`), " ", about);
   const entries = [
     ...face.badges.filter((it) => it.about).map((it) => entry(`${it.name} ${it.shown}`, it.about)),
+    // With no icon, a number in a corner does not say what it is.
+    ...face.badges.filter((it) => it.corner && !it.symbol && !it.about && !face.rank && (it.most ?? it.value) === it.value).map((it) => entry(it.name, it.shown)),
     ...face.marks.filter((it) => it.about).map((it) => entry(it.name, it.about)),
     ...face.badges.filter((it) => it.most && it.most !== it.value).map((it) => entry(it.name, `${it.value} of ${it.most}`)),
     ...[...new Set(face.effects)].map((it) => entry("Effect", it)),

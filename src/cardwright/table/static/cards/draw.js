@@ -21,7 +21,7 @@ export function drawCard(face, form) {
   const length = face.text.length + (form === "full" ? face.flavour.length * 0.8 : 0);
   const corners = face.badges.filter((it) => it.corner);
   const classes = ["card", form, ...face.marks.flatMap((it) => (it.look ? [`look-${it.look}`] : []))];
-  if (length === 0 && !face.flavour) classes.push("wordless");
+  if (length === 0) classes.push("wordless");
   if (face.portrait) classes.push("portrait");
   if (corners.some((it) => it.corner.startsWith("bottom"))) classes.push("footed");
   const longestWord = Math.max(...face.name.split(/[ -]/).map((it) => it.length));
@@ -62,7 +62,7 @@ function textBox(face, form) {
       "span",
       "card-words",
       face.text && h("span", "card-text", emphasised(face.text, face.keywords)),
-      face.flavour && (form === "full" || !face.text) && h("span", "card-flavour", face.flavour),
+      form === "full" && face.flavour && h("span", "card-flavour", face.flavour),
     ),
   );
 }

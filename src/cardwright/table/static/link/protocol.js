@@ -11,7 +11,8 @@ export const VERSION = 1;
 
 /**
  * @typedef {{ name: string, label: string, shared: boolean, sight: string, place: string,
- *   style: string, size: string, slots: string | null, link: string | null, sorted_by: string[] }} PileHint
+ *   style: string, size: string, slots: string | null, link: string | null, sorted_by: string[],
+ *   counting: string | null }} PileHint
  * @typedef {{ name: string, label: string, place: string, style: string, symbol: string,
  *   colour: string | null, tags: string[], piles: string[], out_of: string | null,
  *   always: boolean, icon: string, names: Record<number, string>, about: string }} FieldHint

@@ -89,7 +89,9 @@ export function setupForm(server, catalogue) {
   function requestFor({ kind, name, bot, deck }, place) {
     const list = decks.find(deck)?.list;
     if (catalogue.takes_decks && !list && kind !== "invite") throw new Refusal(`Choose a deck for player ${place + 1}.`);
-    return { kind, ...(kind === "bot" && { bot }), ...(kind === "here" && name.trim() && { name }), ...(list && { deck: list }) };
+    const isOneOfMany = seats.filter((it) => it.kind === "bot").length > 1;
+    const called = kind === "here" ? name.trim() : kind === "bot" && isOneOfMany ? `Bot ${place + 1}` : "";
+    return { kind, ...(kind === "bot" && { bot }), ...(called && { name: called }), ...(list && { deck: list }) };
   }
 
   async function start() {

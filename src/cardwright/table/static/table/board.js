@@ -97,7 +97,7 @@ export class Board {
     const loose = layout.piles.filter((it) => it.place !== "nowhere" && !slotted.some((lanes) => [lanes.name, lanes.slots].includes(it.name)));
     const fronts = loose.filter((it) => !it.shared && (it.place === "front" || it.place === "middle"));
     /** @type {(seats: number[], pile: PileHint) => HTMLElement} */
-    const rank = (seats, pile) => h("div", "rank", seats.map((seat) => zone(pile, drawPile(this, scene, scene.playerAt(seat), pile))));
+    const rank = (seats, pile) => h("div", "rank", seats.map((seat) => zone(pile, drawPile(this, scene, scene.playerAt(seat), pile), pile.size === "card" || fronts.length > 1)));
     const shared = loose.filter((it) => it.shared);
     const spread = shared.filter((it) => it.style !== "stack");
     const stacks = shared.filter((it) => it.style === "stack").map((it) => drawPile(this, scene, view.game, it));
@@ -119,5 +119,5 @@ export class Board {
  */
 function zone(hint, pile, isLabelled = false) {
   const label = isLabelled && hint.style !== "ring" && h("span", { class: "label", "aria-hidden": "true" }, hint.label);
-  return h("div", `zone ${hint.style}-zone`, label, h("div", "room", pile));
+  return h("div", label ? "zone named" : "zone", label, h("div", "room", pile));
 }

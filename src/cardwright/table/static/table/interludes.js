@@ -73,7 +73,7 @@ export function showResult(sitting, timeline) {
     button("Download", () => downloadRecord(sitting), { icon: "download" }),
   ];
   const again = sitting.server.welcome.host && h("a", { class: "button primary", href: "#" }, icon("plus"), "New game");
-  const reason = ENDINGS[why] ?? (scene?.view.turn ? `On turn ${scene.view.turn}` : "");
+  const reason = ENDINGS[why] ?? "Game over";
   const content = [h("p", "label", reason), h("h2", {}, title), h("ul", "standings", standings), h("div", "pair", buttons), again];
   closeDialogs();
   const panel = h("div", { class: "interlude", tabindex: -1, autofocus: true }, content);

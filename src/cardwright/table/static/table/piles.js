@@ -75,8 +75,10 @@ function stack(scene, handles, hint, title, named) {
   // Cards are added at the bottom, and a player expects to see the latest.
   const face = hint.sight === "hidden" ? null : scene.face(handles.at(-1) ?? 0);
   const front = face && h("span", { class: "stack-face", "--tint": face.tint }, face.rank ? symbol(face.symbol) : picture(face));
-  const top = h("span", "stack-top", handles.length > 0 && (front || drawBack()), h("b", {}, handles.length));
-  const attributes = { ...named, type: "button", class: "stack", onclick: () => browse(scene, handles, title) };
+  const count = hint.counting ? handles.reduce((sum, it) => sum + scene.number(it, hint.counting), 0) : handles.length;
+  const total = hint.counting ? { "aria-label": `${title}, ${count}` } : {};
+  const top = h("span", "stack-top", handles.length > 0 && (front || drawBack()), h("b", {}, count));
+  const attributes = { ...named, ...total, type: "button", class: "stack", onclick: () => browse(scene, handles, title) };
   return h("button", attributes, top, h("span", "stack-label", hint.label));
 }
 

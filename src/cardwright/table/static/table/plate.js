@@ -50,12 +50,12 @@ function meter(scene, handle, hint) {
   const sign = hint.icon || hint.symbol;
   const pipCount = hint.style === "pips" ? Math.max(value, most ?? 0) : 0;
   const pips = Array.from({ length: pipCount <= MOST_PIPS ? pipCount : 0 }, (_, it) => h("i", it < value ? "full" : ""));
-  const label = `${hint.label} ${value}${most === null ? "" : ` of ${most}`}`;
+  const label = `${hint.label} ${hint.names[value] ?? value}${most === null ? "" : ` of ${most}`}`;
   return h(
     "span",
     { class: "meter", role: "img", "aria-label": label, title: label, "--colour": colourOf(hint), "data-field": hint.name },
-    sign && symbol(sign),
+    sign ? symbol(sign) : h("small", {}, hint.label),
     h("b", {}, hint.names[value] ?? value, hint.style === "pips" && most !== null && h("small", {}, `/${most}`)),
-    pips.length > 0 ? h("span", "pips", pips) : h("small", sign ? "meter-name" : "", hint.label),
+    pips.length > 0 ? h("span", "pips", pips) : sign && h("small", "meter-name", hint.label),
   );
 }
