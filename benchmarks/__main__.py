@@ -3,7 +3,7 @@
 import argparse
 from collections.abc import Callable, Iterator
 
-from benchmarks import measures, records, soak, table
+from benchmarks import environments, measures, records, soak, table
 
 parser = argparse.ArgumentParser(description="Measure Cardwright's speed and memory.")
 parser.add_argument(
@@ -30,6 +30,7 @@ parts: dict[str, Callable[[], Iterator[measures.Figure]]] = {
     "soak": lambda: soak.random_decks(10 * arguments.games),
     "latency": lambda: measures.latency(arguments.runs),
     "replays": records.replays,
+    "environments": lambda: environments.environments(arguments.games, arguments.runs),
     "table": lambda: table.table(arguments.seconds),
 }
 if unknown := set(arguments.parts) - parts.keys():

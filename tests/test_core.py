@@ -1,5 +1,6 @@
 """Core means the same on both back ends, and the same as models written in plain Python."""
 
+import itertools
 from collections import Counter
 from itertools import islice
 from pathlib import Path
@@ -113,6 +114,23 @@ def check_arithmetic(tree, pairs):
     expected = [value_of(tree, *pair) for pair in pairs]
     for exports in back_ends(source, "arithmetic"):
         assert [exports["compute"](*pair) for pair in pairs] == expected
+
+
+def test_storing_half_a_word_leaves_the_other_half():
+    source = """
+spare = memory.numbers(1)
+
+@export
+def stored(before, half, value):
+    spare[0] = before
+    store_half(2 * spare.address - 1 + half + 1, value)
+    return spare[0]
+"""
+    for exports in back_ends(source):
+        for before, half, value in itertools.product((0, -1, 0x12345678), (0, 1), (0, -2, 0x18001)):
+            halves = [before & 0xFFFF, before >> 16 & 0xFFFF]
+            halves[half] = value & 0xFFFF
+            assert exports["stored"](before, half, value) == signed(halves[1] << 16 | halves[0])
 
 
 @pytest.mark.parametrize("operation", OPERATIONS)

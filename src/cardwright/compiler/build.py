@@ -39,9 +39,13 @@ def build_wasm(catalogue: Catalogue) -> WasmProgram:
 def build_python(catalogue: Catalogue, with_text: bool = True) -> PythonProgram:
     """It holds every function, reached or not, since a play may call any of them."""
     unit, manifest = _lowered(catalogue, with_text)
-    program = unit.link(unit.everything())
+    return as_python(unit, unit.everything(), manifest, manifest.name)
+
+
+def as_python(unit: Unit, roots: list[str], manifest: Manifest, title: str) -> PythonProgram:
+    program = unit.link(roots)
     source = PRELUDE + python_source(program)
-    file = f"<cardwright {manifest.name} {manifest.fingerprint[:8]}>"
+    file = f"<cardwright {title} {manifest.fingerprint[:8]}>"
     return PythonProgram(
         manifest,
         file,

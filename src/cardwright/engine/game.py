@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 import msgspec
 
 from cardwright.engine.errors import IllegalOption, input_error, limit_error
+from cardwright.engine.hearing import Chunks, Heard, catch_up
 from cardwright.engine.history import CHECKPOINT_GAP, Move, Past, PlayOutChoices, Setup, moves_in
 from cardwright.engine.log import Event, LogReader
 from cardwright.engine.machine import GARBLED, Machine, Trapped, Tuning, seed_words, status_of
@@ -20,9 +21,6 @@ from cardwright.language.diagnostics import CardwrightError, suggestion
 
 if TYPE_CHECKING:
     from cardwright.engine.rules import Rules
-
-#: The log so far, newest first: one call's entries, then those before. Copies share it.
-Chunks = tuple[bytes, "Chunks"] | None
 
 #: Told of each step, with what `take_log` gave; or with None if the game has leapt.
 Listener = Callable[["Game", bytes | None], None]
@@ -63,6 +61,7 @@ class Game:
 
     __slots__ = (
         "_chunks",
+        "_hearings",
         "_listeners",
         "_logging",
         "_option_rows",
@@ -91,6 +90,8 @@ class Game:
         self._tuning = tuning
         self._logging = logging
         self._chunks = chunks
+        #: By seat: the log when it was last read for that seat, and what the seat had heard.
+        self._hearings: dict[int, tuple[Chunks, Heard | None]] = {}
         self._state = state
         self._status = status_of(state)
         self._options: tuple[Option, ...] | None = None
@@ -204,7 +205,8 @@ class Game:
         content, machine, knowledge = self._fetch("view_for", seat), self._machine(), None
         if "known_to" in machine.exports:
             rows = self._option_rows if deciding else b""
-            knowledge = Knowledge(self._fetch("known_to", seat), self._tuning, rows)
+            known = self._fetch("known_to", seat)
+            knowledge = Knowledge(known, self._tuning, rows, self._heard_by(seat))
         view = new_view(self._rules, seat, status, options, prompt, content, knowledge)
         if not machine.trusted:
             # A view is read on first use, when nothing would know which file to blame.
@@ -232,7 +234,7 @@ class Game:
         twin._rules, twin._tuning, twin._logging = self._rules, self._tuning, self._logging
         twin._chunks, twin._state = self._chunks, self._state
         twin._status, twin._options = self._status, self._options
-        twin._option_rows = self._option_rows
+        twin._option_rows, twin._hearings = self._option_rows, self._hearings
         twin._setup, twin._past, twin._listeners = self._setup, self._past, []
         return twin
 
@@ -285,6 +287,14 @@ class Game:
         except GARBLED as error:
             machine.blame(error)
         return reader.events, counts
+
+    def _heard_by(self, seat: int) -> Heard | None:
+        read, heard = self._hearings.get(seat, (None, None))
+        if read is not self._chunks:
+            heard = catch_up(self._rules._machine(), seat, self._chunks, read, heard)
+            # Copies share the mapping, so it is replaced and never changed.
+            self._hearings = {**self._hearings, seat: (self._chunks, heard)}
+        return heard
 
     def _beginning(self) -> Game:
         """The game before its first move, with no log."""

@@ -57,6 +57,7 @@ class Machine:
     ) -> None:
         self.manifest = manifest
         self.exports = exports
+        self.memory = memory
         self.resident: bytes | None = None
         self._tuning: Tuning = ()
         self._logging = 0

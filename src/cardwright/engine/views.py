@@ -8,6 +8,7 @@ from itertools import compress, islice
 from typing import TYPE_CHECKING, NamedTuple
 
 from cardwright.compiler.manifest import Manifest
+from cardwright.engine.hearing import Heard
 from cardwright.engine.machine import Status, Tuning, words_of
 from cardwright.engine.options import Option, Ref, reference
 from cardwright.kernel.codes import NOBODY, UNSEEN
@@ -61,6 +62,8 @@ class Knowledge(NamedTuple):
     tuning: Tuning
     #: As the module lists them.
     options: bytes
+    #: The seat's own log, for the recent history that environments show.
+    heard: Heard | None
 
 
 def seats_in(mask: int) -> tuple[int, ...]:

@@ -11,6 +11,7 @@ from pathlib import Path
 import msgspec
 import wasmtime
 
+from cardwright.compiler.core.wasm_format import PAGE_BYTES
 from cardwright.compiler.manifest import Manifest
 from cardwright.compiler.products import WasmProgram
 from cardwright.engine import cache, quick_call
@@ -94,9 +95,11 @@ def _compiled(
     return program, module
 
 
-def _instantiate(manifest: Manifest, module: wasmtime.Module) -> Machine:
+def _instantiate(manifest: Manifest, module: wasmtime.Module, more_pages: int = 0) -> Machine:
     store = Store(_engine())
     exports = wasmtime.Instance(store, module, []).exports(store)
+    if more_pages and isinstance(memory := exports["memory"], wasmtime.Memory):
+        memory.grow(store, more_pages)
     functions = {
         export.name: quick_call.caller(store, function)
         for export in module.exports
@@ -107,7 +110,7 @@ def _instantiate(manifest: Manifest, module: wasmtime.Module) -> Machine:
 
 def memory_of(store: wasmtime.Store, memory: object) -> memoryview:
     assert isinstance(memory, wasmtime.Memory)
-    # The memory cannot grow, so it never moves; the callers keep its store alive.
+    # The memory does not grow from here on, so it never moves; the callers keep its store alive.
     address = ctypes.addressof(memory.data_ptr(store).contents)
     content = (ctypes.c_ubyte * memory.data_len(store)).from_address(address)
     return memoryview(content).cast("B")
@@ -117,3 +120,11 @@ def wasm_executable(content_key: str, build: Callable[[], WasmProgram]) -> Execu
     program, module = _compiled(content_key, build)
     manifest = program.manifest
     return Executable(manifest, lambda: _instantiate(manifest, module), lambda: program.module)
+
+
+def growable_starter(
+    manifest: Manifest, content_key: str, portable: bytes
+) -> Callable[[int], Machine]:
+    """For a module whose memory can grow. The result starts it with so many more words."""
+    module = native(_engine(), content_key, portable)
+    return lambda words: _instantiate(manifest, module, -(-4 * words // PAGE_BYTES))

@@ -160,6 +160,11 @@ def clear_words(destination: int, count: int) -> None:
     _compiled_only()
 
 
+def store_half(half: int, value: int) -> None:
+    """Store a value's low 16 bits. Halves are counted like words, and a word's low one is first."""
+    _compiled_only()
+
+
 def trap() -> NoReturn:
     """Abandon the call. Memory stays as it is, for the host to read."""
     _compiled_only()

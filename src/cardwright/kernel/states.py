@@ -156,15 +156,18 @@ def start_game() -> None:
 
 def transfer(address: int, words: int, copy: int, saving: int) -> int:
     """Returns where the copy goes on."""
-    if words and saving:
+    if words and saving == 1:
         copy_words(copy, address, words)
-    elif words:
+    elif words and not saving:
         copy_words(address, copy, words)
     return copy + words
 
 
 def transfer_state(start: int, saving: int) -> int:
-    """Copy the state to an address or from it. The header goes first: it has the other sizes."""
+    """Copy the state to an address or from it. The header goes first: it has the other sizes.
+
+    Returns its size. If `saving` is MEASURING, that is all that it does.
+    """
     copy = transfer(0, HEADER_WORDS, start, saving)
     copy = transfer(kind.address + GAME, Game.entity_top - GAME, copy, saving)
     copy = transfer(pile_first.address + ANNEX, Game.annex_top - ANNEX, copy, saving)

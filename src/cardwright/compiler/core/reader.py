@@ -64,6 +64,7 @@ _FOLDS: dict[str, Callable[[int, int], int]] = {
 _OPPOSITES = {"==": "!=", "!=": "==", "<": ">=", ">=": "<", ">": "<=", "<=": ">"}
 _INTRINSICS = {"below", "shift_down", "multiply_high", "unsigned_remainder", "quotient"}
 _SORTS = {"Entity": "entity", "Stamp": "stamp", "Serial": "serial"}
+_BULK = {"copy_words", "clear_words", "store_half"}
 _ZERO = Const(0)
 
 
@@ -172,9 +173,7 @@ class _Reader:
                     into.append(If(condition, self.block(node.body), self.block(node.orelse)))
             case ast.Expr(value=ast.Call(func=ast.Name(id="trap"))):
                 into.append(Jump("trap"))
-            case ast.Expr(
-                value=ast.Call(func=ast.Name(id="copy_words" | "clear_words" as name)) as call
-            ):
+            case ast.Expr(value=ast.Call(func=ast.Name(id=name)) as call) if name in _BULK:
                 into.append(Bulk(name, [self.expression(part) for part in call.args]))
             case ast.Expr(value=ast.Call()):
                 into.append(Assign(None, self.expression(node.value)))

@@ -38,6 +38,11 @@ def copy_words(destination, origin, count):
 def clear_words(destination, count):
     _M[destination:destination + count] = memoryview(bytes(4 * count)).cast("i")
 
+def store_half(half, value):
+    kept, shift = _M[half >> 1], 16 * (half & 1)
+    changed = kept ^ ((kept >> shift ^ value) & 0xFFFF) << shift
+    _M[half >> 1] = (changed + 0x80000000 & 0xFFFFFFFF) - 0x80000000
+
 """
 
 _JUMPS = {

@@ -53,6 +53,7 @@ I64_CONST, I64_MUL, I64_SHR_U, I32_WRAP, I64_EXTEND_U, NO_RESULT = (
     0xAD,
     0x40,
 )
+I32_STORE16 = 0x3B
 MEMORY_COPY, MEMORY_FILL = b"\xfc\x0a\x00\x00", b"\xfc\x0b\x00"
 OPERATORS = {
     "==": 0x46,
@@ -76,14 +77,16 @@ OPERATORS = {
 }
 
 
-def wasm_module(program: Program, exports: Iterable[str], memory: Memory) -> bytes:
+def wasm_module(
+    program: Program, exports: Iterable[str], memory: Memory, growable: bool = False
+) -> bytes:
     linker = _Linker(program)
     exported = {name: linker.function_index(name) for name in exports}
     bodies: list[Body] = []
     # Emitting a body may ask for more functions; those that were always inlined are left out.
     while len(bodies) < len(linker.order):
         bodies.append(_Emitter(linker, program.functions[linker.order[len(bodies)]]).body())
-    return assemble(bodies, linker.table, exported, memory.top, memory.initial)
+    return assemble(bodies, linker.table, exported, memory.top, memory.initial, growable)
 
 
 @dataclass
@@ -221,6 +224,8 @@ class _Emitter:
                 case Return(value):
                     self.value(value)
                     self.branch(targets["return"])
+                case Bulk("store_half", [half, value]):
+                    self.store_half(half, value)
                 case Bulk():
                     self.bulk(statement)
 
@@ -337,6 +342,15 @@ class _Emitter:
 
     def access(self, opcode: int, address: int) -> None:
         self.code += bytes([opcode, 2]) + unsigned(4 * address)
+
+    def store_half(self, half: Expression, value: Expression) -> None:
+        offset = 0
+        match half:
+            case Binary("+", start, Const(further)) if further > 0:
+                half, offset = start, further
+        self.value(Binary("<<", half, Const(1)))
+        self.value(value)
+        self.code += bytes([I32_STORE16, 1]) + unsigned(2 * offset)
 
     def bulk(self, statement: Bulk) -> None:
         *places, count = statement.arguments

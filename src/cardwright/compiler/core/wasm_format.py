@@ -44,6 +44,7 @@ def assemble(
     exports: Mapping[str, int],
     memory_words: int,
     initial: Mapping[int, int],
+    growable: bool = False,
 ) -> bytes:
     """A module with no imports. Type number n takes n integers and returns one."""
     most = max(body.parameters for body in bodies)
@@ -59,7 +60,7 @@ def assemble(
         1: types,
         3: [unsigned(body.parameters) for body in bodies],
         4: [b"\x70" + _fixed_size(len(table))],
-        5: [_fixed_size(pages)],
+        5: [b"\x00" + unsigned(pages) if growable else _fixed_size(pages)],
         7: [*exported, _name("memory") + b"\x02\x00"],
         9: [_placed_at(0) + _vector(map(unsigned, table))],
         10: codes,
