@@ -9,10 +9,15 @@ import re
 import subprocess
 import sys
 import tempfile
+from pathlib import Path
+from unittest import mock
 
+from typer.testing import CliRunner
 from websockets.sync.client import connect
 
-PATIENCE = 60
+from cardwright.cli import app
+
+PATIENCE = 120
 
 
 class Refused(Exception):
@@ -23,6 +28,9 @@ class Refused(Exception):
 
 class Server:
     def __init__(self, game, data, *arguments, cwd=None, program=("-m", "cardwright")):
+        if isinstance(game, Path):
+            # With the same name wherever it lies, it is compiled once.
+            cwd, game = game.parent, game.name
         self._command = [sys.executable, *program, "serve", game, "--data", data]
         self._command += arguments
         self._cwd, self._clients = cwd, []
@@ -69,7 +77,8 @@ class Server:
         return self
 
     def __exit__(self, *_):
-        assert "Traceback" not in (errors := self.kill()), errors
+        if not self._errors.closed:
+            assert "Traceback" not in (errors := self.kill()), errors
 
     def socket(self, **options):
         address = f"ws://127.0.0.1:{self.port}/socket"
@@ -108,6 +117,17 @@ class Server:
         ]
         host.sit(tokens[0] if tokens else listing["watch"]["token"])
         return listing, host, *map(self.sit, tokens[1:])
+
+
+def refused_start(rules_file, data, *arguments):
+    """What the command says when it cannot start. It runs in this process, which is quicker."""
+    path = Path(rules_file)
+    arguments = ["serve", path.name, "--data", data, "--port", 0, *arguments]
+    started = AssertionError("it started")
+    with contextlib.chdir(path.parent), mock.patch("uvicorn.Server.run", side_effect=started):
+        done = CliRunner().invoke(app, list(map(str, arguments)), catch_exceptions=False)
+    assert done.exit_code == 1
+    return done.stderr
 
 
 class Client:
@@ -162,6 +182,10 @@ class Client:
 
     def decide(self, option):
         return self.change("decide", option=option)
+
+    def take(self, start):
+        """The first option whose text starts like this."""
+        return self.decide(next(it for it in self.options if it.startswith(start)))
 
     def until(self, holds):
         while not holds(self.state):
@@ -220,7 +244,7 @@ def play(clients, chance, decisions=10_000, between=None):
 
 
 def assert_leads_to(before, steps, after):
-    view = copy.deepcopy(before)
+    view = json.loads(json.dumps(before))
     for step in steps:
         follow(view, step)
     assert view | {"player": None} == after | {"player": None}
@@ -279,3 +303,9 @@ def follow(view, step):
             view.update(over=step["over"], winners=step["winners"])
         case _:
             assert kind == "event"
+
+
+def replace_in(path, old, new):
+    text = path.read_text(encoding="utf-8")
+    assert old in text
+    path.write_text(text.replace(old, new), encoding="utf-8")

@@ -13,18 +13,6 @@ DECKS = ("mage", "warrior")
 KEY = "a key of sixteen or more"
 
 
-@pytest.fixture(scope="module")
-def classic(tmp_path_factory):
-    with Server("classic", tmp_path_factory.mktemp("data")) as server:
-        yield server
-
-
-@pytest.fixture(scope="module")
-def snakes(tmp_path_factory):
-    with Server("snakes", tmp_path_factory.mktemp("data")) as server:
-        yield server
-
-
 @pytest.mark.parametrize("pack", ["classic", "snakes"])
 def test_a_whole_game_is_the_engine_s_own_for_both_seats_and_a_watcher(pack, request, tmp_path):
     server = request.getfixturevalue(pack)
@@ -57,6 +45,17 @@ def test_every_bot_on_offer_answers(snakes):
 def test_bots_play_one_another_while_the_host_watches(snakes):
     _, host = snakes.table([{"kind": "bot", "bot": "random"}] * 2, pace=0)
     assert host.until(lambda it: it["table"]["result"])["view"]["over"]
+
+
+def test_hearts_with_three_bots_replays_the_cards_since_one_s_own(tmp_path):
+    with Server("hearts", tmp_path) as server:
+        listing, host = server.table(["here", *[{"kind": "bot", "bot": "greedy"}] * 3])
+        watcher, replays = server.sit(listing["watch"]["token"]), []
+        play([host], Random(1), between=lambda: replays.append(host.ask("replay")["frames"]))
+        assert watcher.catch_up(host)["view"]["over"]
+        for frames in replays[-10:]:
+            deciders = [it["by"] for it in frames]
+            assert 0 in deciders and deciders[-1] != 0 and len(deciders) <= 7
 
 
 def test_a_hot_seat_changes_seats_on_one_connection(snakes):

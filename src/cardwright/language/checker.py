@@ -72,10 +72,11 @@ def check(bundle: Bundle) -> Vocabulary:
     game, player = Archetype("Game", start, "game"), Archetype("Player", start, "Player")
     vocabulary = Vocabulary(Catalogue(bundle.name, game, player), report)
     declarer = Declarer(vocabulary)
-    decks, layout = DeckDeclarer(declarer), LayoutDeclarer(declarer)
+    decks = DeckDeclarer(declarer)
     _declare_built_ins(declarer)
 
     lines = [line for file in files for line in _top_level(file, report)]
+    layout = LayoutDeclarer(declarer, lines)
     lacks_file = False
     for line in sorted(lines, key=lambda it: it.first == "override"):
         try:

@@ -8,7 +8,7 @@ from typing import Any
 from cardwright.language import layout_hints as hints
 from cardwright.language.cursor import Cursor, children_of, refuse_children
 from cardwright.language.declarations import Declarer
-from cardwright.language.diagnostics import Span, problem, suggestion
+from cardwright.language.diagnostics import Problem, Span, problem, suggestion
 from cardwright.language.layout_clauses import CLAUSES, ClauseReader
 from cardwright.language.lexer import Line
 from cardwright.language.model import Type
@@ -29,14 +29,14 @@ _GAP = re.compile(r"\{([^{}]*)\}|[{}]")
 
 
 class LayoutDeclarer:
-    def __init__(self, declarer: Declarer) -> None:
+    def __init__(self, declarer: Declarer, rules: list[Line]) -> None:
+        self.rules = rules
         self.declarer, self.vocabulary = declarer, declarer.vocabulary
         self.catalogue = declarer.catalogue
         self.layout = self.catalogue.layout
         #: Where each thing was last described.
         self.said: dict[tuple[object, ...], Span] = {}
         self.overriding = False
-        self.rules_are_sound: bool | None = None
 
     def declare(self, cursor: Cursor) -> None:
         """It is read last, when every reason and question is known."""
@@ -46,8 +46,6 @@ class LayoutDeclarer:
 
     def block(self, lines: list[Line], overriding: bool) -> None:
         self.overriding = overriding
-        if self.rules_are_sound is None:
-            self.rules_are_sound = not self.vocabulary.report.diagnostics
         for line in lines:
             with self.vocabulary.report:
                 self.line(Cursor(line))
@@ -60,9 +58,7 @@ class LayoutDeclarer:
             hint = "write `field`" if word in ("stat", "pool", "counter") else ""
             raise problem("syntax", message, cursor.token.span, hint or suggestion(word, _WORDS))
         cursor.take()
-        reader = ClauseReader(
-            self.vocabulary, cursor, CLAUSES.get(word, ()), bool(self.rules_are_sound)
-        )
+        reader = ClauseReader(self.vocabulary, cursor, CLAUSES.get(word, ()), self.rules)
         if word in _SORTS:
             names = self.subjects(word, reader)
             values = self.clauses(word, reader)
@@ -125,7 +121,12 @@ class LayoutDeclarer:
     def add(self, sort: str, hint: hints.Hint, span: Span) -> None:
         match hint:
             case hints.EventHint():
-                self.check_event(hint, span)
+                try:
+                    self.check_event(hint, span)
+                except Problem:
+                    if not self.is_overridden_later(hint.name, span):
+                        raise
+                    return
             case hints.FieldHint():
                 self.check_field(hint, span)
             case hints.ClockHint():
@@ -137,6 +138,15 @@ class LayoutDeclarer:
         places = [n for n, it in enumerate(listed) if _identity(it) == _identity(hint)]
         place = places[0] if places else len(listed)
         listed[place : place + 1] = [hint]
+
+    def is_overridden_later(self, event: str, span: Span) -> bool:
+        """Its hint was written for the values that it had before."""
+        files = [it.span.file for it in self.rules]
+        return any(
+            [it.text for it in line.tokens[:3]] == ["override", "event", event]
+            and files.index(line.span.file) > files.index(span.file)
+            for line in self.rules
+        )
 
     def check_event(self, hint: hints.EventHint, span: Span) -> None:
         payload = self.catalogue.events[hint.name].payload

@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Callable, Iterable, Mapping
+from itertools import pairwise
 from typing import Any
 
 from cardwright.language.cursor import Cursor, refuse_repeat
 from cardwright.language.diagnostics import problem, suggestion
 from cardwright.language.layout_hints import TIMEOUT_WORDS
-from cardwright.language.lexer import TokenKind
+from cardwright.language.lexer import Line, TokenKind
 from cardwright.language.vocabulary import Vocabulary
 
 PILE_PLACES = ("front", "back", "hand", "side", "middle", "stage", "nowhere")
@@ -30,12 +31,19 @@ class ClauseReader:
     """Reads the values of one line's clauses."""
 
     def __init__(
-        self, vocabulary: Vocabulary, cursor: Cursor, openers: Iterable[str], sound: bool
+        self, vocabulary: Vocabulary, cursor: Cursor, openers: Iterable[str], rules: list[Line]
     ) -> None:
         self.vocabulary, self.catalogue, self.cursor = vocabulary, vocabulary.catalogue, cursor
         self.openers = {opener.split()[0] for opener in openers}
-        #: A line of the rules that could not be read may have had a reason or a question.
-        self.sound = sound
+        self.rules = rules
+
+    def written_after(self, word: str) -> list[str]:
+        """Even in a body that is overridden: the pack that overrides it cannot edit this layout."""
+        lines = list(self.rules)
+        for line in lines:
+            lines += line.children
+        pairs = (pair for line in lines for pair in pairwise(line.tokens))
+        return [token.unquoted for before, token in pairs if before.text == word]
 
     def one_of(self, choices: Iterable[str]) -> str:
         for choice in choices:
@@ -90,7 +98,7 @@ class ClauseReader:
 
     def prompt(self) -> str:
         token, text = self.cursor.token, self.cursor.string("a question")
-        if text not in self.vocabulary.prompts and self.sound:
+        if text not in self.vocabulary.prompts and text not in self.written_after("asking"):
             hint = suggestion(text, self.vocabulary.prompts, "use the text after an `asking`")
             raise problem("unknown-name", f"no decision asks `{text}`", token.span, hint)
         return text
@@ -102,7 +110,9 @@ class ClauseReader:
         return tuple(found)
 
     def reasons(self) -> tuple[str, ...]:
-        known = self.catalogue.reasons if self.sound else [it.text for it in self.cursor.tokens]
+        known = self.catalogue.reasons
+        if any(it.kind is TokenKind.WORD and it.text not in known for it in self.cursor.tokens[1:]):
+            known = [*known, *self.written_after("else")]
         return self.names(dict.fromkeys(known), "reason")
 
     def number_options(self) -> Mapping[str, object]:

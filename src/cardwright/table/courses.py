@@ -27,10 +27,6 @@ class Point(NamedTuple):
     player: int
     prompt: str
 
-    @property
-    def whose(self) -> int:
-        return self.player if self.active is None else self.active
-
 
 def first_position(edition: Edition, plan: Plan, log: bool = False) -> Game:
     """Its decks were accepted when they were brought."""
@@ -93,7 +89,7 @@ class Course:
         return shorter
 
     def replay_data(self, seat: int | None) -> Json:
-        start, end = self._latest_turns_of_others(self.points[-1].whose if seat is None else seat)
+        start, end = self._latest_by_others(self.points[-1].player if seat is None else seat)
         start = max(start, end - _MOST_FRAMES)
         game = self.seek(start)
         feed = feed_for(self.edition, game, seat)
@@ -120,19 +116,21 @@ class Course:
             game, log = moved(game, move, watched=True)
             yield {"by": move.by, "steps": feed.steps_data(game, log), "view": feed.view_data(game)}
 
-    def _latest_turns_of_others(self, seat: int) -> tuple[int, int]:
-        """The points that they run between. They begin in the seat's own last move before them."""
+    def _latest_by_others(self, seat: int) -> tuple[int, int]:
+        """The points that it runs between. A turn begins during the last move before it."""
         points = self.points
 
         def is_others(move: int) -> bool:
             went_by_unasked = points[move + 1].turn > points[move].turn + 1
-            return points[move].whose != seat or (went_by_unasked and self.game.players > 1)
+            return points[move].player != seat or (went_by_unasked and self.game.players > 1)
 
         end = len(self.moves)
         while end and not is_others(end - 1):
             end -= 1
-        start = end
-        while start and points[start - 1].whose != seat:
+        start, last = end, points[end - 1]
+        while start and points[start - 1].player != seat:
+            start -= 1
+        while start and last.active not in (seat, None) and points[start - 1].turn == last.turn:
             start -= 1
         return max(0, start - 1), end
 

@@ -200,7 +200,9 @@ def _join(request: messages.Join, match: Match) -> Json:
 @answers(messages.Join)
 async def join(session: Session, request: messages.Join) -> Json:
     room = await session.hub.room_with(request.token)
-    return await room.do(partial(_join, request), slow=True)
+    joined = await room.do(partial(_join, request), slow=True)
+    await room.do(session.hub.bring_up_to_date, slow=True)
+    return joined
 
 
 def _opened(hub: Hub, request: messages.OpenRecord) -> Match:

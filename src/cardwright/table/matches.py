@@ -238,10 +238,11 @@ class Match:
         }
 
     def _tell(self, by: int | None, why: str, steps: Mapping[int | None, Sequence[Json]]) -> None:
-        head = {"push": "update", "by": by, "why": why, "table": self.table_data()}
-        messages = {
-            seat: msgspec.json.encode(head | self._state_data(seat) | {"steps": steps.get(seat)})
-            for seat in set(self.viewers.values())
-        }
+        head, messages = {"push": "update", "by": by, "table": self.table_data()}, {}
+        for seat in set(self.viewers.values()):
+            # That a seat had no other option is its own secret.
+            told = "decision" if why == "automatic" and seat != by else why
+            own = self._state_data(seat) | {"why": told, "steps": steps.get(seat)}
+            messages[seat] = msgspec.json.encode(head | own)
         for viewer, seat in self.viewers.items():
             viewer.send(messages[seat])

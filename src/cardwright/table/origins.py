@@ -55,17 +55,23 @@ def from_file(edition: Edition, path: Path, match: str) -> tuple[Plan, list[Move
 
 
 def _steps_of(source: Source, play_line: int) -> str:
-    """The file's `setup` and one play's steps, as one block with no indent."""
-    blocks, texts = lines_of(source, Report()), source.lines()
-    ends = [*(it.span.line - 1 for it in blocks[1:]), len(texts)]
+    """The file's `setup` and one play, with no indent, and without what they expect to see."""
+    blocks, texts = lines_of(source, Report()), [it.expandtabs(4) for it in source.lines()]
+    starts = sorted(it.span.line for block in blocks for it in (block, *block.children))
+    ends = dict(zip(starts, [*starts[1:], len(texts) + 1], strict=True))
 
-    def body(block: Line, end: int) -> str:
-        lines = [it.expandtabs(4) for it in texts[block.span.line : end]]
-        return dedent("\n".join(it for it in lines if not it.startswith("#"))).strip("\n")
+    def text_of(step: Line) -> str:
+        lines = texts[step.span.line - 1 : ends[step.span.line] - 1]
+        return dedent("\n".join(it for it in lines if it.strip()[:1] not in ("", "#")))
 
-    setups = [body(it, end) for it, end in zip(blocks, ends, strict=True) if it.first == "setup"]
-    own = [body(it, end) for it, end in zip(blocks, ends, strict=True) if it.span.line == play_line]
-    return "\n".join([*setups, *own])
+    chosen = [it for it in blocks if it.first == "setup"]
+    chosen += [it for it in blocks if it.span.line == play_line]
+    return "\n".join(
+        text_of(step)
+        for block in chosen
+        for step in block.children
+        if step.first != "expect" or step.tokens[1].text in ("done", "refused")
+    )
 
 
 def end_of_play(edition: Edition, steps: str) -> Game:

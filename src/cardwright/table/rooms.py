@@ -5,6 +5,7 @@ import contextlib
 import logging
 import os
 import secrets
+import sqlite3
 import sys
 import threading
 import time
@@ -12,7 +13,6 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from typing import Literal, TypeVar
 
-from cardwright.engine.options import Option
 from cardwright.engine.views import View
 from cardwright.table import opponents
 from cardwright.table.matches import Match
@@ -107,8 +107,9 @@ class Room:
             except Refusal:
                 # The game moved on meanwhile.
                 pass
-            except Exception:
-                _log.exception("game %s cannot go on for now", self.match.plan.id)
+            except Exception as error:
+                game, is_bug = self.match.plan.id, not isinstance(error, sqlite3.Error)
+                _log.error("game %s cannot go on for now: %s", game, error, exc_info=is_bug)
                 await asyncio.sleep(_RETRY_SECONDS)
         self._driver = None
 
@@ -133,7 +134,7 @@ class Room:
         if bot:
 
             def chosen() -> str:
-                return _choice(bot, game.view(game.player)).text
+                return _choice(bot, game.view(game.player))
 
             pause = asyncio.create_task(asyncio.sleep(match.plan.pace / 1000))
             thought = await self._crew.think(chosen) if bot.thinks else None
@@ -154,10 +155,10 @@ class Room:
         return True
 
 
-def _choice(bot: opponents.Opponent, view: View) -> Option:
+def _choice(bot: opponents.Opponent, view: View) -> str:
     try:
         return opponents.choice(bot, view)
     except Exception as error:
         # It may have imagined a game that runs away, or be newer than the game's module.
-        _log.warning("the bot `%s` failed, and takes any option: %s", bot.spec, error)
-        return secrets.choice(view.options)
+        _log.warning("the bot `%s` failed, and takes any option: %s", bot.label, error)
+        return secrets.choice(view.options).text

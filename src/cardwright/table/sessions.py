@@ -3,6 +3,7 @@
 import asyncio
 import contextlib
 import logging
+import sqlite3
 import time
 from collections.abc import Awaitable, Callable
 from typing import Any, TypeVar
@@ -138,6 +139,9 @@ class Session:
             self._refuse(
                 request.id, Refusal("limit", "The rules ran away: nothing changed.", lines)
             )
+        except sqlite3.Error as error:
+            _log.error("the data folder cannot be used: %s", error)
+            self._refuse(request.id, Refusal("server", "The server could not store that."))
         except Exception:
             _log.exception("a request failed")
             self._refuse(request.id, Refusal("server", "The server could not do that."))

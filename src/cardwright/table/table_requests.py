@@ -107,6 +107,8 @@ async def why(session: Session, request: messages.Why) -> Json:
 async def hint(session: Session, request: messages.Hint) -> Json:
     seat = session.own_seat()
     view = await session.seated().do(lambda match: match.pending(request.at, seat).view(seat))
+    if not view._knowledge:
+        raise Refusal("not-now", "This game began under a Cardwright that had no hints.")
     advice = await session.hub.crew.think(lambda: opponents.advice(view))
     best = [{"option": it.text, "value": value} for it, value in advice[:_MOST_ADVICE]]
     return {"at": request.at, "advice": best}
@@ -188,7 +190,12 @@ async def run(session: Session, request: messages.Run) -> Json:
 
 @answers(messages.Undo)
 async def undo(session: Session, request: messages.Undo) -> Json:
-    return await _change(_sandbox(session), lambda match: sandboxes.undo(match, request.at))
+    def take_back(match: Match) -> None:
+        sandboxes.undo(match, request.at)
+        # It may have been over, or have held the very decision that newer rules refuse.
+        session.hub.bring_up_to_date(match)
+
+    return await _change(_sandbox(session), take_back, slow=True)
 
 
 @answers(messages.Log)
