@@ -1,11 +1,10 @@
 """Tokens, origins, and messages that must be refused."""
 
-import asyncio
 import json
 import re
 import textwrap
-from concurrent.futures import ThreadPoolExecutor
 from random import Random
+from unittest import mock
 
 import pytest
 from serving import Client, Refused, Server, refused_start
@@ -209,18 +208,12 @@ def test_a_flood_of_requests_is_slowed_down(vault):
 
 
 def test_a_client_that_does_not_read_is_dropped_before_its_messages_fill_memory():
-    async def fill():
-        session = sessions.Session(hub=None)
-        for count in (sessions.MOST_UNREAD, 1):
-            assert not session.flooded.is_set()
-            for _ in range(count):
-                session.send(b"{}")
-            await asyncio.sleep(0)
-        assert session.flooded.is_set()
-
-    # A thread of its own, since a browser test may have left a loop running in this one.
-    with ThreadPoolExecutor() as pool:
-        pool.submit(asyncio.run, fill()).result()
+    session = sessions.Session(hub=None)
+    for count in (sessions.MOST_UNREAD, 1):
+        assert not session.flooded.is_set()
+        for _ in range(count):
+            session.send(b"{}")
+    assert session.flooded.is_set()
 
 
 def test_hello_comes_first_and_names_a_known_version(vault):
@@ -257,11 +250,16 @@ def test_only_pictures_that_the_rules_name_inside_their_folder_are_served(tmp_pa
     cards = "".join(f'archetype Card{n}\n  art "{it}"\n' for n, it in enumerate(arts))
     rules = write(tmp_path, "game/game.ledger", cards + "game\n  players 1\n  on start\n    stop")
     with Server(rules, tmp_path / "game" / "data") as server:
-        cards = server.host().ask("catalogue")["cards"]
+        host = server.host()
+        cards = host.ask("catalogue")["cards"]
         addresses = [cards[f"Card{n}"]["art"] for n in range(4)]
         assert addresses[1:] == [None] * 3 and server.get("/" + addresses[0])[0] == 200
         for path in ("unnamed.svg", "../outside.svg", "game.ledger", "data/table.sqlite"):
             assert server.get(f"/art/{path}")[0] == 404
+        write(tmp_path, "game/missing.png", "added later")
+        while not (added := host.ask("catalogue")["cards"]["Card3"]["art"]):
+            host.push("catalogue")
+        assert server.get("/" + added)[2] == b"added later"
         for path in ("/static/../store.py", "/static/%2e%2e/store.py", "/docs", "/openapi.json"):
             assert server.get(path)[0] == 404
 
@@ -311,6 +309,8 @@ def test_a_start_that_cannot_work_says_why(vault, rules_file, tmp_path):
     def refusal(game, *arguments):
         return refused_start(game, tmp_path / "data", *arguments)
 
+    with mock.patch("cardwright.cli.serve.find_spec", return_value=None):
+        assert 'pip install "cardwright[table]"' in refusal(rules_file)
     assert "it is in use" in refusal(rules_file, "--port", vault.port)
     assert "did you mean `snakes`" in refusal("snaks")
     assert "how a game goes" in refusal(write(tmp_path, "bare.ledger", "pile Deck"))

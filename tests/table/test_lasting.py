@@ -1,6 +1,8 @@
 """What survives a kill, an edit of the rules, an upgrade and a full disk."""
 
+import asyncio
 import contextlib
+import json
 import shutil
 import sqlite3
 import textwrap
@@ -10,7 +12,9 @@ from random import Random
 import pytest
 from serving import Server, play, refused_start, replace_in
 
-import cardwright
+import cardwright.table.app  # It registers the requests.
+from cardwright.table.hub import Hub
+from cardwright.table.sessions import Session
 
 DECKS = ["Ruby\nOpal\nJade", "3 Opal"]
 KEY = "a key of sixteen or more"
@@ -113,6 +117,33 @@ def test_a_decision_that_cannot_be_stored_is_not_made(rules_file, tmp_path):
         assert other.catch_up(host)["at"] == 1 and "Peeked" not in "".join(host.traffic)
         server.restart()
         assert position(server.sit(listing["seats"][0]["token"]).state) == position(host.state)
+
+
+def test_only_a_game_that_nobody_is_at_leaves_memory_and_it_comes_back(rules_file, monkeypatch):
+    async def visit(hub):
+        session = Session(hub)
+
+        async def ask(verb, **values):
+            await session.receive(json.dumps({"id": 1, "do": verb, **values}).encode())
+            while "re" not in (message := json.loads(await session.next_message())):
+                pass
+            return message["ok"]
+
+        await ask("hello", protocol=1, token=hub.store.host_token)
+        listing = await ask("create", seats=[{"kind": "here", "deck": "Jade"}] * 2)
+        await ask("sit", token=listing["seats"][0]["token"])
+        await ask("decide", at=0, option="pass")
+        for verb, rooms in (("games", 1), ("leave", 0)):
+            await ask(verb)
+            hub._let_idle_rooms_go()
+            assert len(hub.rooms()) == rooms
+        assert (await ask("sit", token=listing["seats"][0]["token"]))["at"] == 1
+
+    monkeypatch.chdir(rules_file.parent)
+    monkeypatch.setattr("cardwright.table.hub._IDLE_SECONDS", -1)
+    # In a thread, since a browser test may have left a loop running in this one.
+    with contextlib.closing(Hub(rules_file.name, lambda _: Path("data"))) as hub:
+        hub.crew.errands.submit(asyncio.run, visit(hub)).result()
 
 
 def test_a_tuning_holds_from_the_next_game_on_and_survives_a_restart(own_vault, tmp_path):

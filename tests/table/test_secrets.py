@@ -84,25 +84,25 @@ def test_a_seat_s_and_a_watcher_s_whole_traffic_has_no_hidden_card_of_classic(cl
     assert not re.search(r"\d{12}|\.ledger|seed", traffic_of(me, listing))
 
 
-def test_traffic_is_the_same_to_the_byte_whatever_the_secrets_are(vault):
+@pytest.mark.parametrize("keeper", [0, 1])
+def test_traffic_is_the_same_to_the_byte_whatever_one_seat_s_secrets_are(vault, keeper):
     def heard(deck, bid):
-        listing, seats, watcher = guests_at(vault, ["4 Jade", f"Opal\n{deck}", "4 Jade"])
-        moves = [
-            ["pass", "pass", "peek", "wager", f"choose {bid}", "pass", "pass"],
-            ["play", "pass", "bury " + deck.split()[0], "play Opal", "peek", "pass"],
-        ]
-        for start in (it for turn in moves for it in turn):
+        decks = ["4 Jade"] * 3
+        decks[keeper] = f"Opal\n{deck}"
+        listing, seats, watcher = guests_at(vault, decks)
+        own = ["wager", f"choose {bid}", "peek", f"bury {deck.split()[0]}", "play Opal"]
+        while own:
             asked = seats[seats[0].view["player"]]
-            asked.take(start)
+            asked.take(own.pop(0) if asked is seats[keeper] else "pass")
             for client in (*seats, watcher):
                 client.catch_up(asked)
-            pry(seats[0], ["Ruby", "Onyx"])
-            pry(watcher)
+        pry(seats[1 - keeper], ["Ruby", "Onyx"])
+        pry(watcher)
         return [traffic_of(it, listing) for it in (*seats, watcher)]
 
     one, other = heard("Ruby\nOnyx\nRuby", 1), heard("Onyx\nHourglass\nJade", 3)
-    assert [a == b for a, b in zip(one, other, strict=True)] == [True, False, True, True]
-    assert '"Opal"' in one[3] and "Peeked" in one[1] and "Peeked" not in one[3]
+    assert [seat for seat in range(4) if one[seat] != other[seat]] == [keeper]
+    assert '"Opal"' in one[3] and "Peeked" in one[keeper] and "Peeked" not in one[3]
 
 
 def test_a_watcher_s_handles_do_not_tell_when_a_card_was_drawn(vault):

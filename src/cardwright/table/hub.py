@@ -20,7 +20,7 @@ from cardwright.table import sandboxes
 from cardwright.table.editions import Edition
 from cardwright.table.matches import Match, Viewer
 from cardwright.table.messages import Json, Refusal
-from cardwright.table.pack_files import PackFiles, Stamp
+from cardwright.table.pack_files import PackFiles
 from cardwright.table.plans import Move, Plan
 from cardwright.table.rooms import Crew, Room
 from cardwright.table.store import Store
@@ -51,6 +51,7 @@ class Hub:
         self.edition = Edition(_playable(bundle), self.files, has_text=True)
         self.files.follow(bundle)
         self.files.read(it.art for it in self.edition.manifest.cards)
+        self._stamp = self.files.look()
         self._root = locate(game).resolve()
         self.folder = data(bundle)
         self.store = Store(self.folder, bundle.name)
@@ -159,9 +160,10 @@ class Hub:
 
     async def tend(self) -> None:
         """Runs as long as the server does."""
-        loaded: Stamp | None = None
-        seen: Stamp | None = None
+        loaded = seen = self._stamp
         try:
+            # The rules may have been saved while they were first being compiled.
+            await self._reload(files_changed=False)
             while True:
                 await asyncio.sleep(_LOOK_SECONDS)
                 self._let_idle_rooms_go()
@@ -169,7 +171,7 @@ class Hub:
                     # An editor may write a file in several steps, so it must first lie still.
                     last, seen = seen, await self.crew.errand(self.files.look)
                     if seen == last and (seen != loaded or self._bundle.faults):
-                        await self._reload(files_changed=loaded not in (None, seen))
+                        await self._reload(files_changed=loaded != seen)
                         loaded = seen
                 except Exception:
                     loaded = seen
@@ -182,6 +184,7 @@ class Hub:
         long_ago = time.monotonic() - _IDLE_SECONDS
         for game, room in self.rooms().items():
             if room.is_idle and room.last_used < long_ago:
+                room.stop()
                 del self._rooms[game]
 
     async def _reload(self, files_changed: bool) -> None:

@@ -30,8 +30,7 @@ _MOST_TRIES = 50
 class Viewer(Protocol):
     is_host: bool
 
-    def send(self, message: bytes) -> None:
-        """From any thread."""
+    def send(self, message: bytes) -> None: ...
 
 
 class Match:
@@ -41,6 +40,8 @@ class Match:
         self.store, self.edition, self.plan, self.at = store, edition, plan, at
         #: Each with its seat, or None for a watcher.
         self.viewers: dict[Viewer, int | None] = {}
+        #: Its room sends these, once the thread is done.
+        self.outgoing: list[tuple[Viewer, bytes]] = []
         #: Where playing it again under newer rules stopped.
         self.stopped: Json | None = None
         self.allowance: clocks.Allowance | None = None
@@ -108,7 +109,7 @@ class Match:
         message = msgspec.json.encode(data | {"game": self.plan.id})
         for viewer in self.viewers:
             if viewer is not but and (viewer.is_host or not hosts_only):
-                viewer.send(message)
+                self.outgoing.append((viewer, message))
 
     def decide(self, at: int, seat: int, text: str) -> None:
         """Raises a `LimitError`, whose lines may tell of hidden cards, if the rules run away."""
@@ -244,5 +245,4 @@ class Match:
             told = "decision" if why == "automatic" and seat != by else why
             own = self._state_data(seat) | {"why": told, "steps": steps.get(seat)}
             messages[seat] = msgspec.json.encode(head | own)
-        for viewer, seat in self.viewers.items():
-            viewer.send(messages[seat])
+        self.outgoing += [(viewer, messages[seat]) for viewer, seat in self.viewers.items()]

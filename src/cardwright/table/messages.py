@@ -16,6 +16,8 @@ MOST_UPLOAD_BYTES = 4_000_000
 Json = dict[str, Any]
 Short = Annotated[str, Meta(max_length=200)]
 Name = Annotated[str, Meta(max_length=40)]
+#: Looking for what each unreadable line might have meant takes time.
+DeckText = Annotated[str, Meta(max_length=16_000)]
 Number = Annotated[int, Meta(ge=-(2**31), lt=2**31)]
 Count = Annotated[int, Meta(ge=0, lt=2**31)]
 Id = Annotated[int, Meta(ge=-(2**53), le=2**53)] | Short
@@ -52,7 +54,7 @@ class WantedSeat(Struct, forbid_unknown_fields=True):
     kind: Literal["here", "invite", "bot"]
     name: Name | None = None
     bot: Short | None = None
-    deck: str | None = None
+    deck: DeckText | None = None
 
 
 class Create(Request):
@@ -80,7 +82,7 @@ class Join(Request):
     token: Short
     key: Annotated[str, Meta(min_length=16, max_length=100)]
     name: Name | None = None
-    deck: str | None = None
+    deck: DeckText | None = None
 
 
 class Qr(Request):
@@ -88,7 +90,7 @@ class Qr(Request):
 
 
 class CheckDeck(Request):
-    deck: str
+    deck: DeckText
 
 
 class DeckPool(Request):

@@ -18,6 +18,7 @@ PICTURES = {
     ".webp": "image/webp",
     ".avif": "image/avif",
 }
+_MOST_AWAITED = 200
 Stamp = tuple[tuple[Path, int, int], ...]
 
 
@@ -29,6 +30,8 @@ class PackFiles:
         self.stamp = 0
         self._sources: list[Path] = []
         self._packs: list[Path] = []
+        #: Where pictures that the rules name would be, if they were there.
+        self._awaited: list[Path] = []
         self._decks_folder: Path | None = None
 
     def follow(self, bundle: Bundle) -> None:
@@ -44,8 +47,8 @@ class PackFiles:
         found = []
         with contextlib.suppress(OSError):
             added = [it for pack in self._packs for it in files_below(pack, ".ledger")]
-            for path in sorted({*self._sources, *added, *self._deck_files()}):
-                with contextlib.suppress(OSError):
+            for path in sorted({*self._sources, *added, *self._deck_files(), *self._awaited}):
+                with contextlib.suppress(OSError, ValueError):
                     status = path.stat()
                     found.append((path, status.st_mtime_ns, status.st_size))
         return tuple(found)
@@ -60,6 +63,8 @@ class PackFiles:
         roots = list(dict.fromkeys(it.resolve() for it in roots))
         found = {_plain(name): _picture(_plain(name), roots) for name in set(art) if name}
         self.decks, self.pictures = decks, {name: it for name, it in found.items() if it}
+        missing = sorted(found.keys() - self.pictures.keys())[:_MOST_AWAITED]
+        self._awaited = [root / name for name in missing for root in roots]
         self.stamp += 1
 
     def art_address(self, art: str) -> str | None:

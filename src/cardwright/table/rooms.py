@@ -56,7 +56,7 @@ class Room:
         self.match, self._crew = match, crew
         self.closed = False
         self.last_used = time.monotonic()
-        self._lock = asyncio.Lock()
+        self.hinting, self._lock = asyncio.Lock(), asyncio.Lock()
         self._changed = asyncio.Event()
         self._driver: asyncio.Task[None] | None = None
 
@@ -68,12 +68,15 @@ class Room:
         pool = self._crew.errands if slow else self._crew.playing
         async with self._lock:
             if self.closed:
-                raise Refusal("not-now", "This game has been deleted.")
+                raise Refusal("not-now", "This game is no longer here.")
             at = self.match.at
             try:
                 return await asyncio.get_running_loop().run_in_executor(pool, work, self.match)
             finally:
                 self.last_used = time.monotonic()
+                outgoing, self.match.outgoing = self.match.outgoing, []
+                for viewer, message in outgoing:
+                    viewer.send(message)
                 if at != self.match.at:
                     self._changed.set()
                 self._wake()
@@ -149,7 +152,8 @@ class Room:
         if left is None:
             return self._changed.is_set()
         try:
-            await asyncio.wait_for(self._changed.wait(), left)
+            async with asyncio.timeout(left):
+                await self._changed.wait()
         except TimeoutError:
             await self.do(lambda match: match.time_out(at))
         return True

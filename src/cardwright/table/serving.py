@@ -20,7 +20,7 @@ from msgspec import structs
 from cardwright.engine.errors import input_error
 from cardwright.language.packs import SHIPPED, Bundle
 from cardwright.table import origins
-from cardwright.table.app import new_app
+from cardwright.table.app import MOST_CONNECTIONS, new_app
 from cardwright.table.hub import Hub
 from cardwright.table.messages import MOST_UPLOAD_BYTES, Refusal
 
@@ -108,6 +108,19 @@ def _qr_text(link: str) -> str:
     return text.getvalue()
 
 
+def _allow_many_sockets() -> None:
+    """Some systems start a process with room for only 256."""
+    if sys.platform != "win32":
+        import resource
+
+        soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+        wanted = 2 * MOST_CONNECTIONS
+        if 0 <= soft < wanted:
+            with contextlib.suppress(OSError, ValueError):
+                most = wanted if hard < 0 else min(wanted, hard)
+                resource.setrlimit(resource.RLIMIT_NOFILE, (most, hard))
+
+
 def _run(hub: Hub, listener: socket.socket, lan: bool) -> None:
     machine = socket.gethostname()
     config = uvicorn.Config(
@@ -124,6 +137,7 @@ def _run(hub: Hub, listener: socket.socket, lan: bool) -> None:
     log = logging.getLogger("cardwright.table")
     log.addHandler(logging.StreamHandler())
     log.setLevel(logging.INFO)
+    _allow_many_sockets()
     sys.setswitchinterval(_SWITCH_SECONDS)
     # What has been loaded stays, and need not be looked through in every collection.
     gc.collect()

@@ -50,12 +50,15 @@ class Session:
         self.flooded = asyncio.Event()
         self._outbox: asyncio.Queue[bytes] = asyncio.Queue()
         self._unread_bytes = 0
-        self._loop = asyncio.get_running_loop()
         self._allowed, self._counted = float(BURST), time.monotonic()
         self._hint: asyncio.Task[None] | None = None
 
     def send(self, message: bytes) -> None:
-        self._loop.call_soon_threadsafe(self._post, message)
+        if self._outbox.qsize() >= MOST_UNREAD or self._unread_bytes > _MOST_UNREAD_BYTES:
+            self.flooded.set()
+        if not self.flooded.is_set():
+            self._unread_bytes += len(message)
+            self._outbox.put_nowait(message)
 
     async def next_message(self) -> bytes:
         message = await self._outbox.get()
@@ -126,7 +129,7 @@ class Session:
     async def _answer(self, request: Request) -> None:
         try:
             answer = await _HANDLERS[type(request)](self, request)
-            self._post(msgspec.json.encode({"re": request.id, "ok": answer or {}}))
+            self.send(msgspec.json.encode({"re": request.id, "ok": answer or {}}))
         except Refusal as refusal:
             self._refuse(request.id, refusal)
         except InputError as error:
@@ -149,11 +152,4 @@ class Session:
     def _refuse(self, asked: int | str | None, refusal: Refusal) -> None:
         error: Json = {"code": refusal.code, "message": refusal.message, **refusal.more}
         error["diagnostics"] = diagnostics_data(refusal.diagnostics)
-        self._post(msgspec.json.encode({"re": asked, "error": error}))
-
-    def _post(self, message: bytes) -> None:
-        if self._outbox.qsize() >= MOST_UNREAD or self._unread_bytes > _MOST_UNREAD_BYTES:
-            self.flooded.set()
-        if not self.flooded.is_set():
-            self._unread_bytes += len(message)
-            self._outbox.put_nowait(message)
+        self.send(msgspec.json.encode({"re": asked, "error": error}))

@@ -1,5 +1,6 @@
 """Requests from one who sits at a game."""
 
+import asyncio
 from collections.abc import Callable
 
 import msgspec
@@ -32,9 +33,9 @@ async def sit(session: Session, request: messages.Sit) -> Json:
     state = await room.do(lambda match: match.seat_viewer(session, seat))
     session.room, session.seat, session.invited_to = room, seat, None
     if room.match.stopped and session.is_host:
-        # `send` goes round the loop once more, so this comes after the reply.
         push = {"push": "reload", "game": plan.id, "stopped": room.match.stopped}
-        session.send(msgspec.json.encode(push))
+        # It follows the reply, since a client must know the game first.
+        asyncio.get_running_loop().call_soon(session.send, msgspec.json.encode(push))
     return state
 
 
@@ -105,11 +106,14 @@ async def why(session: Session, request: messages.Why) -> Json:
 
 @answers(messages.Hint)
 async def hint(session: Session, request: messages.Hint) -> Json:
-    seat = session.own_seat()
-    view = await session.seated().do(lambda match: match.pending(request.at, seat).view(seat))
+    seat, room = session.own_seat(), session.seated()
+    view = await room.do(lambda match: match.pending(request.at, seat).view(seat))
     if not view._knowledge:
         raise Refusal("not-now", "This game began under a Cardwright that had no hints.")
-    advice = await session.hub.crew.think(lambda: opponents.advice(view))
+    # One game's hints take one thread, however many connections ask.
+    async with room.hinting:
+        room.match.check_at(request.at)
+        advice = await session.hub.crew.think(lambda: opponents.advice(view))
     best = [{"option": it.text, "value": value} for it, value in advice[:_MOST_ADVICE]]
     return {"at": request.at, "advice": best}
 
