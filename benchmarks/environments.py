@@ -60,6 +60,7 @@ def environments(steps: int, runs: int) -> Iterator[Figure]:
         yield f"  self-play, {SIZE} games", _batch_rates(env, steps, runs)
         for label, other in {
             "not copying": BatchEnv(encoding, SIZE, decks, copy=False),
+            f"{SIZE // 4} games": BatchEnv(encoding, SIZE // 4, decks),
             f"{4 * SIZE} games": BatchEnv(encoding, 4 * SIZE, decks),
             "against random": BatchEnv(encoding, SIZE, decks, opponent="random"),
         }.items():

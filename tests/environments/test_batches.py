@@ -1,5 +1,7 @@
 """The batched environment: its games are those that Python plays one at a time."""
 
+import gc
+
 import numpy as np
 import pytest
 from environments.games import (
@@ -206,6 +208,9 @@ def test_steps_keep_their_arrays_unless_told_not_to_copy():
     shared = list(steps(BatchEnv("snakes", 2, copy=False), 3))
     assert np.shares_memory(shared[0].observations, shared[2].observations)
     assert not shared[0].observations.flags.writeable
+    # The batch is gone, but its memory must last as long as the array does.
+    gc.collect()
+    assert shared[0].observations.any()
 
 
 @pytest.mark.parametrize(

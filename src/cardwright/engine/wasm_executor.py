@@ -110,9 +110,11 @@ def _instantiate(manifest: Manifest, module: wasmtime.Module, more_pages: int = 
 
 def memory_of(store: wasmtime.Store, memory: object) -> memoryview:
     assert isinstance(memory, wasmtime.Memory)
-    # The memory does not grow from here on, so it never moves; the callers keep its store alive.
+    # The memory does not grow from here on, so it never moves.
     address = ctypes.addressof(memory.data_ptr(store).contents)
     content = (ctypes.c_ubyte * memory.data_len(store)).from_address(address)
+    # An array that looks into the memory may outlive its machine.
+    vars(content)["store"] = store
     return memoryview(content).cast("B")
 
 

@@ -87,6 +87,10 @@ class AecEnv(AECEnv):  # type: ignore[misc]
         observation, mask = match.observe(self.possible_agents.index(agent))
         return {"observation": observation, "action_mask": (mask & (not match.ended)).view(np.int8)}
 
+    def last(self, observe: bool = True) -> Any:
+        self._current()
+        return super().last(observe)
+
     def step(self, action: Any) -> None:
         match = self._current()
         if not self.agents:

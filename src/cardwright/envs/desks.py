@@ -55,7 +55,9 @@ class Desks:
             "observation": observation,
         }
         if with_states:
-            rooms |= {"phrases": names["KEPT_PHRASES"] * names["PHRASE"], "near_state": near}
+            kept = names["KEPT_PHRASES"]
+            rooms |= {"phrases": kept * names["PHRASE"], "option_rows": kept * names["OPTION"]}
+            rooms |= {"near_state": near}
             # Pages that are never touched cost nothing.
             rooms |= {"final_observation": observation, "far_state": names["STATE_WORDS"]}
         first, padding = names["MEMORY_WORDS"], _LINE_WORDS * len(rooms)
@@ -121,7 +123,7 @@ class Desks:
 
 
 def _ask_for_huge_pages(words: Words) -> None:
-    """As NumPy does for its own large arrays. A step of many games then takes a tenth less time."""
+    """As NumPy does for its own large arrays. A step of many games jumps between many pages."""
     if sys.platform == "linux" and words.nbytes >= _HUGE_BYTES:
         start = words.ctypes.data - words.ctypes.data % mmap.PAGESIZE
         with contextlib.suppress(OSError, AttributeError):

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, Literal
 
 import gymnasium
+import numpy as np
 from gymnasium import spaces
 from gymnasium.envs.registration import EnvSpec
 
@@ -93,7 +94,7 @@ class GymEnv(gymnasium.Env[Halves, Any]):
         try:
             legal = match.checked(action)
         except IllegalAction as error:
-            if self._illegal == "raise" or action not in self.action_space:
+            if self._illegal == "raise" or not self._is_action(action):
                 raise
             warnings.warn(f"{error}. That loses the game; use `action_masks()`", stacklevel=2)
             self._forfeited = True
@@ -108,6 +109,10 @@ class GymEnv(gymnasium.Env[Halves, Any]):
     def render(self) -> Any:
         match = self._current()
         return rendered(match.picture(match.learner), self.render_mode)
+
+    def _is_action(self, action: Any) -> bool:
+        is_whole = np.ndim(action) == 0 and np.asarray(action).dtype.kind in "iu"
+        return bool(is_whole and 0 <= action < len(self.encoding.actions))
 
     def _deals(self, first_seed: int | None) -> Iterator[Match]:
         for seed in seeds_from(first_seed, self.np_random):

@@ -10,6 +10,7 @@ from cardwright.envs.survey import STRAYS
 from cardwright.envs.variant import Instance
 from cardwright.kernel.environments import codes
 
+_MOST_CARDS = 2**15 - codes.FIRST_CARD
 #: In the order of the kernel's SEEN_ codes.
 _GENERAL = ["seat", "turn", "active", "over"]
 _DECISION = (
@@ -54,6 +55,8 @@ class Shape:
         detailed: Collection[str],
         history: int,
     ) -> None:
+        if len(manifest.cards) > _MOST_CARDS:
+            raise ValueError(f"an observation can tell {_MOST_CARDS:,} archetypes apart at most")
         self.manifest, self.anatomy = manifest, anatomy
         self.players, self.history, self.strays = players, history, slots[STRAYS]
         self.owners = ["me", *(f"other{later}" for later in range(1, players))]

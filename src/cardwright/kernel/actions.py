@@ -132,8 +132,10 @@ def act(actor: Entity, prompt: int, depth: int) -> int:
     """Let the actor take one action. Returns whether there was any to take."""
     refresh_if_automatic(depth)
     while not Run.imposed:
-        Run.option_top = 0
-        offer_actions(actor)
+        if not Run.listed_by_host:
+            Run.option_top = 0
+            offer_actions(actor)
+        Run.listed_by_host = 0
         if not Run.option_top:
             return 0
         option = decide(actor, prompt)

@@ -213,6 +213,8 @@ class Run:
     imposed_source: Entity
     imposed_target: Entity
     option_top: int
+    #: The options of the `act` that is being woken are in place, and need not be listed again.
+    listed_by_host: int
     computing_live: int
     aim_depth: int
     logging: int

@@ -5,7 +5,7 @@ hear of it; then its values. An entity is its kind, its birth number and each se
 """
 
 from cardwright.kernel.codes import ACTED, CHANGED, EVERY_SEAT, NOBODY, UNSEEN
-from cardwright.kernel.core import Entity, cold
+from cardwright.kernel.core import Entity, cold, copy_words
 from cardwright.kernel.layout import (
     CHANGE_HEAD,
     LOG_HEAD,
@@ -37,10 +37,11 @@ def log_number(value: int) -> None:
 
 @cold
 def log_entity(entity: Entity) -> None:
-    log_number(kind_number[kind[entity]] if entity else NOBODY)
-    log_number(born[entity])
-    for seat in range(SEATS):
-        log_number(handle[entity + seat])
+    top = Run.log_top
+    log_words[top] = kind_number[kind[entity]] if entity else NOBODY
+    log_words[top + 1] = born[entity]
+    copy_words(log_words.address + top + 2, handle.address + entity, SEATS)
+    Run.log_top = top + 2 + SEATS
 
 
 @cold
@@ -50,12 +51,14 @@ def log_head(event: int, cause: int, site: int, cancelled: int, about: Entity) -
         audience = seat_bit(about)
     elif event < ACTED and is_real(about):
         audience = seen_by[about]
-    log_number(event)
-    log_number(Game.cause)
-    log_number(cause)
-    log_number(site)
-    log_number(cancelled)
-    log_number(audience)
+    top = Run.log_top
+    log_words[top] = event
+    log_words[top + 1] = Game.cause
+    log_words[top + 2] = cause
+    log_words[top + 3] = site
+    log_words[top + 4] = cancelled
+    log_words[top + 5] = audience
+    Run.log_top = top + LOG_HEAD
 
 
 @cold

@@ -63,6 +63,7 @@ def begin_call() -> None:
     Run.answer = UNANSWERED
     Run.autopilot = 0
     Run.imposed = 0
+    Run.listed_by_host = 0
     Run.computing_live = 0
     Run.aim_depth = 0
     Run.statement = 0

@@ -1,4 +1,4 @@
-"""A feature is half a word, since moving observations about is most of what a step costs.
+"""A feature is half a word, since moving observations about is much of what a step costs.
 
 Their addresses count halves. Each block of an observation starts at a whole word.
 """

@@ -76,7 +76,7 @@ phrase_card = phrase_row.number()
 phrase_slot = phrase_row.number()
 PHRASE = phrase_row.width
 memory.place(phrase_row, OPTION_LIMIT * PHRASE)
-#: A desk keeps the phrases of a decision with no more options than this.
+#: A desk keeps the phrases and rows of a decision with no more options than this.
 KEPT_PHRASES = 128
 spelling = memory.numbers(LONGEST_SPELLING)
 
@@ -129,6 +129,7 @@ desk_state = desk_row.number()
 desk_near_state = desk_row.number()
 desk_far_state = desk_row.number()
 desk_phrases = desk_row.number()
+desk_option_rows = desk_row.number()
 desk_rings = desk_row.number()
 desk_outcomes = desk_row.number()
 desk_observation = desk_row.number()

@@ -1,5 +1,6 @@
 """Puts each entity that a seat knows in a slot, by which observations and actions both name it."""
 
+from cardwright.kernel.arithmetic import smaller
 from cardwright.kernel.codes import LOOSE
 from cardwright.kernel.core import Entity, clear_words, store_half
 from cardwright.kernel.environments.codes import (
@@ -76,11 +77,13 @@ def slot_with_handle(name: int, seat: int) -> int:
 
 def occupy(cards: int, slot: int, entity: Entity, seat: int) -> None:
     name = handle[entity + seat]
-    store_half(cards + slot, FIRST_CARD + kind_number[kind[entity]] if name else UNSEEN_CARD)
-    if name:
-        slot_occupant[slot] = entity
-        last_slot_of[entity] = slot
-        last_slot_of_handle[name & HANDLE_MASK] = slot
+    if not name:
+        store_half(cards + slot, UNSEEN_CARD)
+        return
+    store_half(cards + slot, FIRST_CARD + kind_number[kind[entity]])
+    slot_occupant[slot] = entity
+    last_slot_of[entity] = slot
+    last_slot_of_handle[name & HANDLE_MASK] = slot
 
 
 def fill_slots(observation: int, seat: int) -> None:
@@ -93,13 +96,12 @@ def fill_slots(observation: int, seat: int) -> None:
         later = shelf_owner[shelf]
         block = GAME_ANNEX if later < 0 else annex[seats[seat_after(seat, later)]]
         place = block + shelf_zone[shelf] * PILE
-        store_half(observation + Shape.sizes_at + shelf, pile_size[place])
+        size = pile_size[place]
+        store_half(observation + Shape.sizes_at + shelf, size)
         member = pile_first[place]
-        slot = shelf_start[shelf]
-        end = slot + shelf_slots[shelf]
-        while member and slot < end:
+        start = shelf_start[shelf]
+        for slot in range(start, start + smaller(size, shelf_slots[shelf])):
             occupy(cards, slot, member, seat)
-            slot += 1
             member = next_in_pile[member]
     if Shape.strays and may_have_strays():
         fill_stray_slots(observation, seat)

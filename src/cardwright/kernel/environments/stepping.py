@@ -29,6 +29,7 @@ from cardwright.kernel.environments.layout import (
     desk_learner,
     desk_near_state,
     desk_observation,
+    desk_option_rows,
     desk_options,
     desk_outcomes,
     desk_phrases,
@@ -46,7 +47,7 @@ from cardwright.kernel.environments.phrases import phrase_listed_options, phrase
 from cardwright.kernel.environments.recent import clear_rings, note_heard, note_log, second_ring
 from cardwright.kernel.environments.spelling import put_progress, put_question
 from cardwright.kernel.interface import apply_option, new_game
-from cardwright.kernel.layout import Game, Run, buffer, log_words, word
+from cardwright.kernel.layout import OPTION, Game, Run, buffer, log_words, option_what, word
 from cardwright.kernel.states import begin_call, resume, transfer_state
 from cardwright.kernel.thoughts import IDLE, Mind
 
@@ -102,6 +103,21 @@ def answer_at_desk(desk: int, index: int) -> None:
     note_log(desk_rings[desk], log_words.address, Run.log_top)
 
 
+def answer_for_learner(desk: int, index: int) -> None:
+    """Listing actions is much of a game's work, and the desk has this one from the last time."""
+    kept = desk_option_rows[desk] + index * OPTION
+    if desk_options[desk] > KEPT_PHRASES or word[kept] < 0:
+        answer_at_desk(desk, index)
+        return
+    begin_call()
+    copy_words(option_what.address, kept, OPTION)
+    Run.option_top = OPTION
+    Run.listed_by_host = 1
+    Run.answer = 0
+    resume()
+    note_log(desk_rings[desk], log_words.address, Run.log_top)
+
+
 def goes_on() -> bool:
     return not Game.over and Game.decisions < Desks.most_decisions
 
@@ -148,6 +164,7 @@ def leave_desk(desk: int) -> None:
     put_observation(desk, desk_observation[desk], Game.deciding_seat)
     if Game.option_count <= KEPT_PHRASES:
         copy_words(desk_phrases[desk], phrase_length.address, Game.option_count * PHRASE)
+        copy_words(desk_option_rows[desk], option_what.address, Run.option_top)
     fits = transfer_state(0, MEASURING) <= Desks.near_words
     desk_state[desk] = desk_near_state[desk] if fits else desk_far_state[desk]
     transfer_state(desk_state[desk], True)
@@ -177,7 +194,7 @@ def step_desk(desk: int, index: int) -> int:
     transfer_state(desk_state[desk], False)
     desk_steps[desk] = 0
     desk_answer[desk] = outcome - 1
-    answer_at_desk(desk, outcome - 1)
+    answer_for_learner(desk, outcome - 1)
     return reach_learner(index)
 
 
