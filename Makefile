@@ -19,6 +19,7 @@ lint: .venv/developing .venv/page-tools
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 	$(PAGE_TOOLS)/tsc --project .
+	$(PAGE_TOOLS)/prettier --check --print-width 100 --log-level warn src/cardwright/table/static
 
 bench: .venv/developing
 	$(BIN)/python -m benchmarks $(if $(PEER),--peer "$(PEER)")

@@ -14,7 +14,7 @@ import { closeDialogs } from "./ui/dialogs.js";
 import { fill, h } from "./ui/dom.js";
 
 const server = new Server(openSocket, () => recall("hostToken"));
-const root = h("div", "screen");
+const root = h("div", { class: "screen", tabindex: -1 });
 const outage = h("p", { class: "outage", role: "status", hidden: true }, "Reconnecting…");
 let visit = new AbortController();
 
@@ -29,7 +29,8 @@ async function screenFor(address, signal) {
   if (invitation) return joinScreen(server, invitation);
   if (token) return tableScreen(server, { tokens: [token], listing: null }, signal);
   if (!server.welcome.host) {
-    const advice = "To play, open an invitation. To host, open the link that “cardwright serve” printed.";
+    const advice =
+      "To play, open an invitation. To host, open the link that “cardwright serve” printed.";
     return messagePage(server.welcome.title, advice);
   }
   if (game) return hostedTable(server, game, signal);
@@ -65,6 +66,7 @@ async function route() {
   }
   if (signal.aborted) return;
   fill(root, screen);
+  root.focus({ preventScroll: true });
   scrollTo(0, 0);
 }
 

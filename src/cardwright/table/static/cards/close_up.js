@@ -15,18 +15,37 @@ export function closeUp(face) {
   const entries = [
     ...face.badges.filter((it) => it.about).map((it) => entry(`${it.name} ${it.shown}`, it.about)),
     // With no icon, a number in a corner does not say what it is.
-    ...face.badges.filter((it) => it.corner && !it.symbol && !it.about && !face.rank && (it.most ?? it.value) === it.value).map((it) => entry(it.name, it.shown)),
+    ...face.badges
+      .filter(
+        (it) =>
+          it.corner && !it.symbol && !it.about && !face.rank && (it.most ?? it.value) === it.value,
+      )
+      .map((it) => entry(it.name, it.shown)),
     ...face.marks.filter((it) => it.about).map((it) => entry(it.name, it.about)),
-    ...face.badges.filter((it) => it.most && it.most !== it.value).map((it) => entry(it.name, `${it.value} of ${it.most}`)),
+    ...face.badges
+      .filter((it) => it.most && it.most !== it.value)
+      .map((it) => entry(it.name, `${it.value} of ${it.most}`)),
+    ...face.holds.map(([pile, cards]) => entry(pile, cards)),
     ...[...new Set(face.effects)].map((it) => entry("Effect", it)),
   ];
-  return h("div", "close-up", drawCard(face, "full"), entries.length > 0 && h("ul", "glossary", entries));
+  return h(
+    "div",
+    "close-up",
+    drawCard(face, "full"),
+    entries.length > 0 && h("ul", "glossary", entries),
+  );
 }
 
 /** @param {Face} face */
 export function showCloseUp(face) {
-  const close = h("div", "buttons", button("Close", () => dialog.close()));
-  const dialog = present(h("dialog", { class: "lifted", "aria-label": face.name }, closeUp(face), close));
+  const close = h(
+    "div",
+    "buttons",
+    button("Close", () => dialog.close()),
+  );
+  const dialog = present(
+    h("dialog", { class: "lifted", "aria-label": face.name }, closeUp(face), close),
+  );
 }
 
 /** A card that opens its close-up. @param {Face} face */

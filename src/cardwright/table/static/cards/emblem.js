@@ -1,5 +1,5 @@
 // A picture for a card that has no art: a landscape and a device, both decided by the card's name.
-// Its colours come from the card's tint, in cards.css.
+// Its colours come from the card's tint, in faces.css.
 
 import { svg } from "../ui/dom.js";
 import { shapeOf } from "../ui/icons.js";
@@ -22,10 +22,15 @@ export function diceFor(text) {
  */
 export function emblem(name, symbol) {
   const roll = diceFor(name);
-  const frame = { class: "emblem", viewBox: "-60 -45 120 90", preserveAspectRatio: "xMidYMid slice" };
+  const frame = {
+    class: "emblem",
+    viewBox: "-60 -45 120 90",
+    preserveAspectRatio: "xMidYMid slice",
+  };
   const points = 3 + Math.floor(roll() * 7);
   const sides = symbol ? 12 : points * (points < 5 ? 2 : 1) + (roll() < 0.3 ? 9 : 0);
-  const shape = (/** @type {string} */ part, /** @type {string} */ d) => svg("path", { class: part, d });
+  const shape = (/** @type {string} */ part, /** @type {string} */ d) =>
+    svg("path", { class: part, d });
   const device = symbol
     ? [svg("g", { class: "light", transform: "translate(-18 -18) scale(1.5)" }, shapeOf(symbol))]
     : [
@@ -36,11 +41,13 @@ export function emblem(name, symbol) {
       ];
   return svg(
     "svg",
-    { ...frame, "aria-hidden": "true", "--shift": Math.round(roll() * 64 - 32) },
+    { ...frame, "aria-hidden": "true", "--shift": Math.round(roll() * 90 - 45) },
     shape("rays", rays(points * (points < 6 ? 4 : 2))),
     svg("circle", { class: "halo", r: 36 }),
     shape("far", ridge(roll, 19)),
-    sides > 8 ? svg("circle", { class: "disc", r: 26 }) : shape("disc", polygon(sides, 26 / Math.cos(Math.PI / sides) - 1)),
+    sides > 8
+      ? svg("circle", { class: "disc", r: 26 })
+      : shape("disc", polygon(sides, 26 / Math.cos(Math.PI / sides) - 1)),
     shape("near", ridge(roll, 35)),
     device,
   );
@@ -65,7 +72,8 @@ function polygon(sides, radius) {
 
 /** @param {number} count */
 function rays(count) {
-  const ray = (/** @type {number} */ it) => `M0 0L${at(90, (it - 0.25) / count)}L${at(90, (it + 0.25) / count)}z`;
+  const ray = (/** @type {number} */ it) =>
+    `M0 0L${at(90, (it - 0.25) / count)}L${at(90, (it + 0.25) / count)}z`;
   return Array.from({ length: count }, (_, it) => ray(it)).join("");
 }
 
@@ -75,7 +83,8 @@ function rays(count) {
  */
 function ridge(roll, level) {
   const peaks = 5 + Math.floor(roll() * 5);
-  const peak = (/** @type {number} */ it) => `L${(it / peaks) * 120 - 60} ${level + (it % 2 ? -1 : 0.4) * roll() * 13}`;
+  const peak = (/** @type {number} */ it) =>
+    `L${(it / peaks) * 120 - 60} ${level + (it % 2 ? -1 : 0.4) * roll() * 13}`;
   return `M-60 45${Array.from({ length: peaks + 1 }, (_, it) => peak(it)).join("")}V45z`;
 }
 

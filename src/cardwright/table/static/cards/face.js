@@ -11,7 +11,7 @@ import { diceFor } from "./emblem.js";
  * @typedef {{ name: string, look: string, colour: string | null, printed: boolean, about: string }} Mark
  * @typedef {{ name: string, text: string, flavour: string, art: string | null, tint: string,
  *   symbol: string, rank: string, portrait: boolean, types: string[], keywords: string[],
- *   badges: Badge[], marks: Mark[], effects: string[], glowing: boolean }} Face
+ *   badges: Badge[], marks: Mark[], effects: string[], holds: [pile: string, cards: string][], glowing: boolean }} Face
  */
 
 /** @type {Record<string, string>} */
@@ -23,7 +23,15 @@ const CORNER_COLOURS = {
 };
 const TINTS = ["#4f7a52", "#3f6c96", "#94503c", "#76569a", "#8d7434", "#357c7c", "#96486a"];
 /** @type {Record<string, string>} */
-const ICON_COLOURS = { heart: "#cf3a33", sword: "#c9811a", shield: "#66788a", gem: "#3585e0", coin: "#c79418", food: "#4f9a3c", drop: "#8b46c2" };
+const ICON_COLOURS = {
+  heart: "#cf3a33",
+  sword: "#c9811a",
+  shield: "#66788a",
+  gem: "#3585e0",
+  coin: "#c79418",
+  food: "#4f9a3c",
+  drop: "#8b46c2",
+};
 
 /**
  * @param {Catalogue} catalogue
@@ -32,7 +40,17 @@ const ICON_COLOURS = { heart: "#cf3a33", sword: "#c9811a", shield: "#66788a", ge
  */
 export function cardOf(catalogue, key) {
   const known = Object.hasOwn(catalogue.cards, key) ? catalogue.cards[key] : undefined;
-  return known ?? { name: titled(key), tags: [], fields: {}, text: "", flavour: "", art: null, listed: false };
+  return (
+    known ?? {
+      name: titled(key),
+      tags: [],
+      fields: {},
+      text: "",
+      flavour: "",
+      art: null,
+      listed: false,
+    }
+  );
 }
 
 /** The cards that a player would call cards, by key. @param {Catalogue} catalogue */
@@ -65,10 +83,13 @@ export function faceOf(catalogue, key, entity, pile) {
   const style = fitting.find((it) => it.style)?.style;
   const shown = layout.tags.filter((it) => tags.includes(it.name));
   const badges = badgesOf(layout, card, entity, pile);
-  const keywords = [...layout.tags.filter((it) => it.style !== "type"), ...layout.fields.filter((it) => it.place === "badge")];
+  const keywords = [
+    ...layout.tags.filter((it) => it.style !== "type"),
+    ...layout.fields.filter((it) => it.place === "badge"),
+  ];
   return {
     name: card.name,
-    text: card.text,
+    text: style === "pips" ? "" : card.text,
     flavour: card.flavour,
     art: card.art,
     tint: fitting.find((it) => it.colour)?.colour ?? tintFor(card.tags[0] ?? key),
@@ -81,10 +102,20 @@ export function faceOf(catalogue, key, entity, pile) {
     marks: shown
       .filter((it) => it.style !== "type")
       .map(({ name, label, style, colour, about }) => {
-        return { name: label, look: style === "badge" ? "" : style, colour, about, printed: card.tags.includes(name) };
+        return {
+          name: label,
+          look: style === "badge" ? "" : style,
+          colour,
+          about,
+          printed: card.tags.includes(name),
+        };
       }),
     effects: (entity?.effects ?? []).map(titled),
-    glowing: !!entity && !!layout.glow && (numberOf(entity, layout.glow) > 0 || tags.includes(layout.glow)),
+    holds: [],
+    glowing:
+      !!entity &&
+      !!layout.glow &&
+      (numberOf(entity, layout.glow) > 0 || tags.includes(layout.glow)),
   };
 }
 
@@ -113,7 +144,9 @@ function badgesOf(layout, card, entity, pile) {
     if (hint.tags.length > 0 && !hint.tags.some((it) => tags.includes(it))) continue;
     if (pile !== undefined && hint.piles.length > 0 && !hint.piles.includes(pile)) continue;
     const badge = badgeOf(hint, card, entity);
-    const taken = badges.some((it) => it.field === badge.field || (it.corner && it.corner === badge.corner));
+    const taken = badges.some(
+      (it) => it.field === badge.field || (it.corner && it.corner === badge.corner),
+    );
     if ((badge.value !== 0 || hint.always) && !taken) badges.push(badge);
   }
   return badges;
@@ -152,9 +185,20 @@ function badgeOf(hint, card, entity) {
 /** All that a card shows, as a screen reader should say it. @param {Face} face */
 export function spoken(face) {
   if (face.rank) return face.name;
-  const numbers = face.badges.map((it) => `${it.name} ${it.shown}${it.most && it.most !== it.value ? ` of ${it.most}` : ""}`);
+  const numbers = face.badges.map(
+    (it) => `${it.name} ${it.shown}${it.most && it.most !== it.value ? ` of ${it.most}` : ""}`,
+  );
   const gained = face.marks.filter((it) => !it.printed).map((it) => it.name);
-  return [face.name, ...numbers, ...gained, face.glowing && "glowing", face.text].filter(Boolean).join(", ");
+  return [
+    face.name,
+    ...numbers,
+    ...gained,
+    ...face.holds.map((it) => it.join(": ")),
+    face.glowing && "glowing",
+    face.text,
+  ]
+    .filter(Boolean)
+    .join(", ");
 }
 
 /**
@@ -165,6 +209,9 @@ export function spoken(face) {
 export function inOrder(catalogue, keys) {
   const lead = catalogue.layout.fields.find((it) => it.place === "top left")?.name ?? null;
   const cards = keys.map((key) => ({ key, card: cardOf(catalogue, key) }));
-  cards.sort((a, b) => numberOf(a.card, lead) - numberOf(b.card, lead) || a.card.name.localeCompare(b.card.name));
+  cards.sort(
+    (a, b) =>
+      numberOf(a.card, lead) - numberOf(b.card, lead) || a.card.name.localeCompare(b.card.name),
+  );
   return cards.map((it) => it.key);
 }

@@ -11,9 +11,15 @@ const PATTERNS = [
   [[-1, 1], [0]],
   [[-1, 0, 1], []],
   [[-1, 0, 1], [-0.5]],
-  [[-1, 0, 1], [-0.5, 0.5]],
+  [
+    [-1, 0, 1],
+    [-0.5, 0.5],
+  ],
   [[-1, -0.34, 0.34, 1], [0]],
-  [[-1, -0.34, 0.34, 1], [-0.67, 0.67]],
+  [
+    [-1, -0.34, 0.34, 1],
+    [-0.67, 0.67],
+  ],
 ];
 
 /**
@@ -31,7 +37,12 @@ export function pips(rank, suit) {
   const [outer, middle] = PATTERNS[Number(rank) - 2] ?? [];
   if (outer && middle) {
     const sides = outer.flatMap((y) => [pip(-12.5, y * 38, 0.82), pip(12.5, y * 38, 0.82)]);
-    return svg("svg", frame, sides, middle.map((y) => pip(0, y * 38, 0.82)));
+    return svg(
+      "svg",
+      frame,
+      sides,
+      middle.map((y) => pip(0, y * 38, 0.82)),
+    );
   }
   if (rank === "A" || rank === "1") return svg("svg", frame, pip(0, 0, 2));
   return svg(

@@ -9,7 +9,12 @@ const PAGE = 2000;
 
 /** @param {import("../link/server.js").Server} server */
 export async function causeTree(server) {
-  const element = h("div", { class: "causes", tabindex: 0, role: "region", "aria-label": "Events by cause" });
+  const element = h("div", {
+    class: "causes",
+    tabindex: 0,
+    role: "region",
+    "aria-label": "Events by cause",
+  });
   let { events } = await server.ask("log", {});
   const first = () => events[0]?.position ?? 0;
   const earlier = async () => {
@@ -17,7 +22,12 @@ export async function causeTree(server) {
     events = [...page.events.filter((it) => it.position < first()), ...events];
     show();
   };
-  const show = () => fill(element, first() > 0 && button("Show earlier events", earlier, { look: "small" }), nested(events));
+  const show = () =>
+    fill(
+      element,
+      first() > 0 && button("Show earlier events", earlier, { look: "small" }),
+      nested(events),
+    );
   show();
   requestAnimationFrame(() => (element.scrollTop = element.scrollHeight));
   return element;
@@ -30,8 +40,17 @@ function nested(events) {
   const lists = new Map();
   for (const { position, cause, text, cancelled, file, line, rule } of events) {
     const effects = h("ul");
-    const place = file && h("small", { title: file }, `${file.split(/[\\/]/).at(-1)}:${line} `, h("code", {}, rule?.trim()));
-    (lists.get(cause) ?? top).append(h("li", {}, h(cancelled ? "s" : "span", {}, text), place, effects));
+    const place =
+      file &&
+      h(
+        "small",
+        { title: file },
+        `${file.split(/[\\/]/).at(-1)}:${line} `,
+        h("code", {}, rule?.trim()),
+      );
+    (lists.get(cause) ?? top).append(
+      h("li", {}, h(cancelled ? "s" : "span", {}, text), place, effects),
+    );
     lists.set(position, effects);
   }
   return top;

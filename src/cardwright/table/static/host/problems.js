@@ -10,16 +10,29 @@ import { capitalised, counted } from "../ui/words.js";
 
 /** Messages quote the rules between backticks. @param {string} message */
 function quoting(message) {
-  return capitalised(message).split("`").map((part, place) => (place % 2 ? h("code", {}, part) : part));
+  return capitalised(message)
+    .split("`")
+    .map((part, place) => (place % 2 ? h("code", {}, part) : part));
 }
 
 /** @param {Diagnostic[]} diagnostics */
 export function diagnosticList(diagnostics) {
   const entries = diagnostics.map(({ message, hint, file, line, column, length, text }) => {
     const start = Math.max(column - 1, 0);
-    const marked = text && [text.slice(0, start), h("mark", {}, text.slice(start, start + length)), text.slice(start + length)];
+    const marked = text && [
+      text.slice(0, start),
+      h("mark", {}, text.slice(start, start + length)),
+      text.slice(start + length),
+    ];
     const place = line > 0 ? `${file ? `${file}, line` : "Line"} ${line}` : file;
-    return h("li", {}, h("small", {}, place), h("strong", {}, quoting(message)), marked && h("pre", {}, marked), hint && h("p", "quiet", quoting(hint)));
+    return h(
+      "li",
+      {},
+      h("small", {}, place),
+      h("strong", {}, quoting(message)),
+      marked && h("pre", {}, marked),
+      hint && h("p", "quiet", quoting(hint)),
+    );
   });
   return h("ul", "diagnostics", entries);
 }
@@ -31,9 +44,25 @@ export function watchProblems(server) {
   /** @param {Diagnostic[]} problems */
   const show = (problems) => {
     banner.hidden = problems.length === 0;
-    fill(details, problems.length > 0 ? diagnosticList(problems) : h("p", "quiet", "The rules are sound again."));
-    const open = button("Show", () => openDialog("Errors in the rules", details, "wide"), { look: "small" });
-    fill(banner, icon("warning"), h("p", {}, `The saved rules have ${counted(problems.length, "error")}. The old rules play on.`), open);
+    fill(
+      details,
+      problems.length > 0
+        ? diagnosticList(problems)
+        : h("p", "quiet", "The rules are sound again."),
+    );
+    const open = button("Show", () => openDialog("Errors in the rules", details, "wide"), {
+      look: "small",
+    });
+    fill(
+      banner,
+      icon("warning"),
+      h(
+        "p",
+        {},
+        `The saved rules have ${counted(problems.length, "error")}. The old rules play on.`,
+      ),
+      open,
+    );
   };
   server.on("problems", ({ problems }) => show(problems));
   server.on("restored", () => show(server.welcome.problems));

@@ -27,7 +27,9 @@ export function settingRow(first, tune) {
     input.value = String(value);
     unanswered++;
     try {
-      await tune(value === setting.default ? { reset: [setting.name] } : { set: { [setting.name]: value } });
+      await tune(
+        value === setting.default ? { reset: [setting.name] } : { set: { [setting.name]: value } },
+      );
     } finally {
       unanswered--;
       if (unanswered === 0) input.value = String(setting.value);
@@ -41,21 +43,42 @@ export function settingRow(first, tune) {
     const fits = Number(text) >= (lowest ?? -Infinity) && Number(text) <= (highest ?? Infinity);
     if (/^[+-]?\d{1,10}$/.test(text) && fits) return set(Number(text));
     input.value = String(value);
-    throw new Refusal(`${label} takes a whole number${lowest === null ? "" : ` from ${lowest}`}${highest === null ? "" : ` up to ${highest}`}.`);
+    throw new Refusal(
+      `${label} takes a whole number${lowest === null ? "" : ` from ${lowest}`}${highest === null ? "" : ` up to ${highest}`}.`,
+    );
   }
 
   const named = { "aria-label": label };
   /** @type {HTMLInputElement | HTMLSelectElement} */
   const input =
     setting.choices.length > 0
-      ? select(setting.choices.map((it) => [it, spaced(it)]), String(setting.value), set, named)
-      : h("input", { ...named, type: "text", inputmode: "numeric", onchange: () => attempt(typed) });
+      ? select(
+          setting.choices.map((it) => [it, spaced(it)]),
+          String(setting.value),
+          set,
+          named,
+        )
+      : h("input", {
+          ...named,
+          type: "text",
+          inputmode: "numeric",
+          onchange: () => attempt(typed),
+        });
   const step = (/** @type {number} */ by) => () => set((Number(input.value) || 0) + by);
-  const [less, more] = [iconButton("minus", `Lower ${label}`, step(-1)), iconButton("plus", `Raise ${label}`, step(1))];
+  const [less, more] = [
+    iconButton("minus", `Lower ${label}`, step(-1)),
+    iconButton("plus", `Raise ${label}`, step(1)),
+  ];
   const reset = iconButton("undo", `Reset ${label}`, () => set(setting.default));
   const detail = h("small");
   const control = setting.choices.length > 0 ? input : h("span", "stepper", less, input, more);
-  const element = h("div", "setting", h("span", "deck-words", h("strong", {}, label), detail), reset, control);
+  const element = h(
+    "div",
+    "setting",
+    h("span", "deck-words", h("strong", {}, label), detail),
+    reset,
+    control,
+  );
 
   /** @param {Setting} latest */
   function show(latest) {

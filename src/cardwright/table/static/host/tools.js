@@ -40,9 +40,24 @@ export function openTools(sitting, handle) {
   const saveTest = async () => saveFile(await server.ask("play_file", {}));
   if (handle) lastTab = "set";
   const content = [
-    segments("Tool", [["spawn", "Spawn"], ["set", "Set"], ["run", "Run"], ["log", "Log"]], lastTab, show),
+    segments(
+      "Tool",
+      [
+        ["spawn", "Spawn"],
+        ["set", "Set"],
+        ["run", "Run"],
+        ["log", "Log"],
+      ],
+      lastTab,
+      show,
+    ),
     body,
-    h("div", "buttons", button("Undo", undo, { icon: "undo" }), button("Save as a test", saveTest, { icon: "download" })),
+    h(
+      "div",
+      "buttons",
+      button("Undo", undo, { icon: "undo" }),
+      button("Save as a test", saveTest, { icon: "download" }),
+    ),
   ];
   openDialog("Designer's tools", content, "drawer");
   return show(lastTab);
@@ -61,26 +76,59 @@ function spawnForm(sitting) {
   const { catalogue, view } = scene;
   const cards = select([], "", () => {}, { size: 5, "aria-label": "Matching cards" });
   const oninput = () => {
-    const found = listedCards(catalogue).filter((key) => matches(`${key} ${cardOf(catalogue, key).name}`, search.value));
-    fill(cards, found.slice(0, SUGGESTIONS).map((key) => h("option", { value: key }, cardOf(catalogue, key).name)));
+    const found = listedCards(catalogue).filter((key) =>
+      matches(`${key} ${cardOf(catalogue, key).name}`, search.value),
+    );
+    fill(
+      cards,
+      found
+        .slice(0, SUGGESTIONS)
+        .map((key) => h("option", { value: key }, cardOf(catalogue, key).name)),
+    );
     cards.selectedIndex = 0;
   };
-  const search = h("input", { type: "search", autocomplete: "off", placeholder: "Search", oninput });
+  const search = h("input", {
+    type: "search",
+    autocomplete: "off",
+    placeholder: "Search",
+    oninput,
+  });
   oninput();
   const piles = select([], "", () => {});
   const showPiles = () => {
-    const own = catalogue.layout.piles.filter((it) => it.shared === (Number(owners.value) === view.game));
-    fill(piles, own.map((it) => h("option", { value: it.name, selected: it.place === "hand" }, it.name)));
+    const own = catalogue.layout.piles.filter(
+      (it) => it.shared === (Number(owners.value) === view.game),
+    );
+    fill(
+      piles,
+      own.map((it) => h("option", { value: it.name, selected: it.place === "hand" }, it.name)),
+    );
   };
-  const holders = catalogue.layout.piles.some((it) => it.shared) ? [...view.players, view.game] : view.players;
-  const owners = select(holders.map((it) => [String(it), scene.nameOfHandle(it)]), String(view.players[scene.home]), showPiles);
+  const holders = catalogue.layout.piles.some((it) => it.shared)
+    ? [...view.players, view.game]
+    : view.players;
+  const owners = select(
+    holders.map((it) => [String(it), scene.nameOfHandle(it)]),
+    String(view.players[scene.home]),
+    showPiles,
+  );
   showPiles();
   const spawn = async () => {
     if (!cards.value) throw new Refusal("No card matches.");
-    await sitting.server.ask("spawn", { at: sitting.state.at, card: cards.value, owner: Number(owners.value), pile: piles.value });
+    await sitting.server.ask("spawn", {
+      at: sitting.state.at,
+      card: cards.value,
+      owner: Number(owners.value),
+      pile: piles.value,
+    });
     toast(`${cardOf(catalogue, cards.value).name} is in ${piles.value}`);
   };
-  return [field("Card", search), cards, h("div", "pair", field("For", owners), field("Pile", piles)), button("Spawn card", spawn, { look: "primary" })];
+  return [
+    field("Card", search),
+    cards,
+    h("div", "pair", field("For", owners), field("Pile", piles)),
+    button("Spawn card", spawn, { look: "primary" }),
+  ];
 }
 
 /**
@@ -89,7 +137,10 @@ function spawnForm(sitting) {
  */
 function whereabouts(scene, handle) {
   const place = scene.placeOf(handle);
-  return scene.nameOfHandle(handle) + (place ? ` (${scene.nameOfHandle(place.owner)}, ${place.pile} ${place.position + 1})` : "");
+  return (
+    scene.nameOfHandle(handle) +
+    (place ? ` (${scene.nameOfHandle(place.owner)}, ${place.pile} ${place.position + 1})` : "")
+  );
 }
 
 /**
@@ -106,22 +157,43 @@ function setForm(sitting, start) {
   const showFields = () => {
     const handle = Number(entities.value);
     const per = handle === view.game ? "game" : view.players.includes(handle) ? "player" : "entity";
-    const own = catalogue.fields.filter((it) => it.role !== "link" && [per, "entity"].includes(it.per)).map((it) => it.name);
+    const own = catalogue.fields
+      .filter((it) => it.role !== "link" && [per, "entity"].includes(it.per))
+      .map((it) => it.name);
     // Those that the table shows for it come first, since a designer most often means one of them.
-    const shown = per === "player" ? scene.meters("player").map((it) => it.name) : (scene.face(handle)?.badges.map((it) => it.field) ?? []);
+    const shown =
+      per === "player"
+        ? scene.meters("player").map((it) => it.name)
+        : (scene.face(handle)?.badges.map((it) => it.field) ?? []);
     const names = new Set([...shown.filter((it) => own.includes(it)), ...own]);
-    fill(fields, [...names].map((name) => h("option", { value: name }, name)));
+    fill(
+      fields,
+      [...names].map((name) => h("option", { value: name }, name)),
+    );
     showValue();
   };
   const handles = Object.keys(view.entities).map(Number);
-  const entities = select(handles.map((it) => [String(it), whereabouts(scene, it)]), String(start ?? view.players[scene.home]), showFields);
+  const entities = select(
+    handles.map((it) => [String(it), whereabouts(scene, it)]),
+    String(start ?? view.players[scene.home]),
+    showFields,
+  );
   showFields();
   const set = async () => {
     if (!Number.isInteger(value.valueAsNumber)) throw new Refusal("A value is a whole number.");
-    await sitting.server.ask("set", { at: sitting.state.at, entity: Number(entities.value), field: fields.value, value: value.valueAsNumber });
+    await sitting.server.ask("set", {
+      at: sitting.state.at,
+      entity: Number(entities.value),
+      field: fields.value,
+      value: value.valueAsNumber,
+    });
     toast(`${fields.value} is now ${showValue()}`);
   };
-  return [field("Card or player", entities), h("div", "pair", field("Field", fields), field("Value", value)), button("Set value", set, { look: "primary" })];
+  return [
+    field("Card or player", entities),
+    h("div", "pair", field("Field", fields), field("Value", value)),
+    button("Set value", set, { look: "primary" }),
+  ];
 }
 
 /** @param {Sitting} sitting */
@@ -138,5 +210,9 @@ function runForm(sitting) {
       fill(faults, diagnosticList(error.diagnostics));
     }
   };
-  return [field("Statements, as in a .play file", text), faults, button("Run statements", run, { look: "primary" })];
+  return [
+    field("Statements, as in a .play file", text),
+    faults,
+    button("Run statements", run, { look: "primary" }),
+  ];
 }

@@ -17,7 +17,15 @@ const PREFIX = "cardwright-1:";
 const ENTRIES_KEPT = 200;
 
 /** @type {Memory} */
-const fallback = { hostToken: "", name: "", pace: "normal", joinKeys: {}, lastSeen: {}, decks: {}, setups: {} };
+const fallback = {
+  hostToken: "",
+  name: "",
+  pace: "normal",
+  joinKeys: {},
+  lastSeen: {},
+  decks: {},
+  setups: {},
+};
 /** @type {Set<string>} */
 const unsaved = new Set();
 
@@ -28,7 +36,9 @@ const unsaved = new Set();
  */
 export function recall(key) {
   try {
-    const stored = unsaved.has(key) ? null : JSON.parse(localStorage.getItem(PREFIX + key) ?? "null");
+    const stored = unsaved.has(key)
+      ? null
+      : JSON.parse(localStorage.getItem(PREFIX + key) ?? "null");
     return stored !== null && typeof stored === typeof fallback[key] ? stored : fallback[key];
   } catch {
     return fallback[key];

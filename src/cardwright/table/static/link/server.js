@@ -29,7 +29,8 @@ export function isRefusal(error, ...codes) {
   return error instanceof ServerRefusal && (codes.length === 0 || codes.includes(error.code));
 }
 
-const offline = () => new ServerRefusal({ code: "offline", message: "The server cannot be reached." });
+const offline = () =>
+  new ServerRefusal({ code: "offline", message: "The server cannot be reached." });
 
 export class Server {
   /** @type {Welcome} */
@@ -60,7 +61,9 @@ export class Server {
     // A phone that wakes may hold a connection that died while it slept.
     document.addEventListener("visibilitychange", () => document.hidden || this.#probe());
     addEventListener("online", () => this.#probe());
-    return new Promise((resolve) => this.#pushes.addEventListener("restored", resolve, { once: true }));
+    return new Promise((resolve) =>
+      this.#pushes.addEventListener("restored", resolve, { once: true }),
+    );
   }
 
   /**
@@ -89,7 +92,8 @@ export class Server {
    * @param {AbortSignal} [signal] Ends the subscription.
    */
   on(name, listener, signal) {
-    const heard = (/** @type {Event} */ event) => listener(/** @type {CustomEvent} */ (event).detail);
+    const heard = (/** @type {Event} */ event) =>
+      listener(/** @type {CustomEvent} */ (event).detail);
     this.#pushes.addEventListener(name, heard, signal && { signal });
   }
 
@@ -100,7 +104,9 @@ export class Server {
     if (!token) this.welcome = await asGuest();
     else {
       const asHost = this.ask("hello", { protocol: VERSION, token });
-      this.welcome = await asHost.catch((error) => (isRefusal(error, "forbidden", "malformed") ? asGuest() : Promise.reject(error)));
+      this.welcome = await asHost.catch((error) =>
+        isRefusal(error, "forbidden", "malformed") ? asGuest() : Promise.reject(error),
+      );
     }
   }
 

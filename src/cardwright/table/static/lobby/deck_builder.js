@@ -39,7 +39,13 @@ export async function buildDeck(server, catalogue, start) {
   const original = builder.list;
   await new Promise((resolve) => dialog.addEventListener("close", resolve));
   const changed = builder.copies.size > 0 && builder.list !== original;
-  if (!saved && changed) saved = await confirmed("Keep this deck?", "It has changes that are not saved.", "Save deck", "Discard");
+  if (!saved && changed)
+    saved = await confirmed(
+      "Keep this deck?",
+      "It has changes that are not saved.",
+      "Save deck",
+      "Discard",
+    );
   return saved ? { name: builder.name.value.trim() || "My deck", list: builder.list } : null;
 }
 
@@ -67,7 +73,9 @@ class DeckBuilder {
     this.server = server;
     this.catalogue = catalogue;
     /** @type {Record<string, string>} */
-    this.headings = Object.fromEntries(catalogue.headings.map((it) => [it.name, it.cards[0] ?? ""]));
+    this.headings = Object.fromEntries(
+      catalogue.headings.map((it) => [it.name, it.cards[0] ?? ""]),
+    );
   }
 
   get list() {
@@ -87,7 +95,15 @@ class DeckBuilder {
       button("Copy list", copy("list"), { icon: "copy", look: "small" }),
       button("Copy code", copy("code"), { icon: "copy", look: "small" }),
     ];
-    const tabs = segments("Show", [["pool", "Cards"], ["deck", "Deck"]], "pool", (tab) => (element.dataset["tab"] = tab));
+    const tabs = segments(
+      "Show",
+      [
+        ["pool", "Cards"],
+        ["deck", "Deck"],
+      ],
+      "pool",
+      (tab) => (element.dataset["tab"] = tab),
+    );
     const paste = button("Paste", () => this.paste(), { icon: "open" });
     /** @type {HTMLElement} */
     const element = h(
@@ -95,7 +111,15 @@ class DeckBuilder {
       { class: "builder", "data-tab": "pool" },
       h("div", "builder-tools", this.#headingFields, search),
       h("section", { class: "builder-pool", "aria-label": "Cards" }, this.#pool),
-      h("section", { class: "builder-deck stacked", "aria-label": "Deck" }, field("Deck name", this.name), this.#curve, this.#faults, this.#rows, h("div", "buttons", tools)),
+      h(
+        "section",
+        { class: "builder-deck stacked", "aria-label": "Deck" },
+        field("Deck name", this.name),
+        this.#curve,
+        this.#faults,
+        this.#rows,
+        h("div", "buttons", tools),
+      ),
       h("footer", {}, this.#verdict, tabs, paste, button("Save deck", save, { look: "primary" })),
     );
     return element;
@@ -110,7 +134,11 @@ class DeckBuilder {
   }
 
   paste(text = "") {
-    const box = h("textarea", { rows: 9, spellcheck: "false", autofocus: true, "aria-label": "A deck list or code" }, text);
+    const box = h(
+      "textarea",
+      { rows: 9, spellcheck: "false", autofocus: true, "aria-label": "A deck list or code" },
+      text,
+    );
     const faults = h("div", { role: "alert" });
     const read = async () => {
       try {
@@ -121,16 +149,29 @@ class DeckBuilder {
         fill(faults, diagnosticList(error.diagnostics));
       }
     };
-    const advice = h("p", "quiet", "A deck code, or one card on each line with its count before it.");
-    const dialog = openDialog("Paste a deck", [advice, box, faults, button("Read deck", read, { look: "primary" })]);
+    const advice = h(
+      "p",
+      "quiet",
+      "A deck code, or one card on each line with its count before it.",
+    );
+    const dialog = openDialog("Paste a deck", [
+      advice,
+      box,
+      faults,
+      button("Read deck", read, { look: "primary" }),
+    ]);
   }
 
   async showPool() {
     const { catalogue, headings } = this;
     const { cards } = await this.server.ask("deck_pool", { headings });
-    this.#offers = new Map(inOrder(catalogue, cards).map((key) => [key, this.#offers.get(key) ?? this.#offer(key)]));
+    this.#offers = new Map(
+      inOrder(catalogue, cards).map((key) => [key, this.#offers.get(key) ?? this.#offer(key)]),
+    );
     const fields = catalogue.headings.map(({ name, cards }) => {
-      const choices = cards.map((key) => /** @type {[string, string]} */ ([key, this.#headingLabel(key)]));
+      const choices = cards.map(
+        (key) => /** @type {[string, string]} */ ([key, this.#headingLabel(key)]),
+      );
       const changed = (/** @type {string} */ key) => ((headings[name] = key), this.showPool());
       return select(choices, headings[name] ?? "", changed, { "aria-label": name });
     });
@@ -147,16 +188,34 @@ class DeckBuilder {
   }
 
   #filter() {
-    const found = [...this.#offers].filter(([key]) => cardMatches(this.catalogue, key, this.#search));
-    fill(this.#pool, found.length > 0 ? found.map(([, offer]) => offer) : h("p", "quiet", "No card matches."));
+    const found = [...this.#offers].filter(([key]) =>
+      cardMatches(this.catalogue, key, this.#search),
+    );
+    fill(
+      this.#pool,
+      found.length > 0 ? found.map(([, offer]) => offer) : h("p", "quiet", "No card matches."),
+    );
   }
 
   /** @param {string} key */
   #offer(key) {
     const face = faceOf(this.catalogue, key);
-    const oncontextmenu = (/** @type {Event} */ event) => (event.preventDefault(), showCloseUp(face));
+    const oncontextmenu = (/** @type {Event} */ event) => (
+      event.preventDefault(),
+      showCloseUp(face)
+    );
     const onclick = () => attempt(() => this.#add(key, 1));
-    return h("button", { type: "button", class: "shelved", "aria-label": `Add ${spoken(face)}`, onclick, oncontextmenu }, drawCard(face, "card"));
+    return h(
+      "button",
+      {
+        type: "button",
+        class: "shelved",
+        "aria-label": `Add ${spoken(face)}`,
+        onclick,
+        oncontextmenu,
+      },
+      drawCard(face, "card"),
+    );
   }
 
   /**
@@ -172,22 +231,37 @@ class DeckBuilder {
 
   async #showDeck() {
     const list = this.list;
-    for (const [key, offer] of this.#offers) offer.dataset["copies"] = String(this.copies.get(key) ?? "");
+    for (const [key, offer] of this.#offers)
+      offer.dataset["copies"] = String(this.copies.get(key) ?? "");
     this.#showRows();
-    const report = this.copies.size > 0 ? await this.server.ask("check_deck", { deck: list }) : null;
+    const report =
+      this.copies.size > 0 ? await this.server.ask("check_deck", { deck: list }) : null;
     if (list !== this.list) return;
     this.report = report;
-    const size = counted([...this.copies.values()].reduce((sum, it) => sum + it, 0), "card");
+    const size = counted(
+      [...this.copies.values()].reduce((sum, it) => sum + it, 0),
+      "card",
+    );
     const faults = report?.faults.map((it) => capitalised(it.message)) ?? [];
     // A fault in one card is news; that the deck is still short is not.
     const gravest = report?.faults.findIndex((it) => it.card) ?? -1;
     this.#verdict.classList.toggle("legal", !!report?.legal);
-    fill(this.#verdict, h("strong", {}, size), " ", report?.legal ? "Legal" : (faults[Math.max(gravest, 0)] ?? "Choose cards to add them."));
-    fill(this.#faults, faults.map((it) => h("li", "fault-text", it)));
+    fill(
+      this.#verdict,
+      h("strong", {}, size),
+      " ",
+      report?.legal ? "Legal" : (faults[Math.max(gravest, 0)] ?? "Choose cards to add them."),
+    );
+    fill(
+      this.#faults,
+      faults.map((it) => h("li", "fault-text", it)),
+    );
   }
 
   #showRows() {
-    const focused = this.#rows.contains(document.activeElement) && document.activeElement?.getAttribute("aria-label");
+    const focused =
+      this.#rows.contains(document.activeElement) &&
+      document.activeElement?.getAttribute("aria-label");
     const curve = Array.from({ length: CURVE_BARS }, () => 0);
     const rows = inOrder(this.catalogue, [...this.copies.keys()]).map((key) => {
       const face = faceOf(this.catalogue, key);
@@ -199,7 +273,11 @@ class DeckBuilder {
         "li",
         { "--tint": face.tint },
         lead && h("b", { class: "lead", "--colour": lead.colour }, lead.value),
-        h("button", { type: "button", class: "row-name", onclick: () => showCloseUp(face) }, face.name),
+        h(
+          "button",
+          { type: "button", class: "row-name", onclick: () => showCloseUp(face) },
+          face.name,
+        ),
         iconButton("minus", `One less ${face.name}`, () => this.#add(key, -1)),
         h("b", {}, copies),
         iconButton("plus", `One more ${face.name}`, () => this.#add(key, 1)),
@@ -208,7 +286,14 @@ class DeckBuilder {
     fill(this.#rows, rows);
     const tallest = Math.max(...curve);
     this.#curve.hidden = tallest === 0;
-    fill(this.#curve, curve.map((it, place) => h("span", { "--share": it / tallest }, place === CURVE_BARS - 1 ? `${place}+` : place)));
-    [...this.#rows.querySelectorAll("button")].find((it) => it.getAttribute("aria-label") === focused)?.focus();
+    fill(
+      this.#curve,
+      curve.map((it, place) =>
+        h("span", { "--share": it / tallest }, place === CURVE_BARS - 1 ? `${place}+` : place),
+      ),
+    );
+    [...this.#rows.querySelectorAll("button")]
+      .find((it) => it.getAttribute("aria-label") === focused)
+      ?.focus();
   }
 }

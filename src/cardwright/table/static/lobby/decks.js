@@ -26,12 +26,21 @@ export class Decks {
     this.server = server;
     this.catalogue = catalogue;
     /** @type {Deck[]} */
-    this.shipped = catalogue.decks.map(({ name, list }) => ({ id: `pack:${name}`, name: titled(name), list, own: false }));
+    this.shipped = catalogue.decks.map(({ name, list }) => ({
+      id: `pack:${name}`,
+      name: titled(name),
+      list,
+      own: false,
+    }));
   }
 
   /** @returns {Deck[]} */
   get own() {
-    return (recall("decks")[this.catalogue.name] ?? []).map((it) => ({ ...it, id: `own:${it.name}`, own: true }));
+    return (recall("decks")[this.catalogue.name] ?? []).map((it) => ({
+      ...it,
+      id: `own:${it.name}`,
+      own: true,
+    }));
   }
 
   /** @param {string} id */
@@ -59,7 +68,11 @@ export class Decks {
 
   /** @param {{ name: string, list: string }[]} decks */
   #store(decks) {
-    rememberEntry("decks", this.catalogue.name, decks.map(({ name, list }) => ({ name, list })));
+    rememberEntry(
+      "decks",
+      this.catalogue.name,
+      decks.map(({ name, list }) => ({ name, list })),
+    );
   }
 
   /** Its name, with its hero and its verdict once the server has given them. @param {Deck} deck */
@@ -71,11 +84,19 @@ export class Decks {
         const face = lead ? faceOf(this.catalogue, lead) : null;
         art.style.setProperty("--tint", face?.tint ?? null);
         fill(art, face && picture(face));
-        const size = counted(report.cards.reduce((sum, [, copies]) => sum + copies, 0), "card");
+        const size = counted(
+          report.cards.reduce((sum, [, copies]) => sum + copies, 0),
+          "card",
+        );
         const hero = Object.keys(report.headings).length > 0 && face?.name;
         fill(detail, report.legal ? hero || size : h("span", "fault-text", `Not legal · ${size}`));
       },
-      (error) => fill(detail, isRefusal(error, "input") && h("span", "fault-text", "It names cards that the game lacks")),
+      (error) =>
+        fill(
+          detail,
+          isRefusal(error, "input") &&
+            h("span", "fault-text", "It names cards that the game lacks"),
+        ),
     );
     return [art, h("span", "deck-words", h("strong", {}, deck.name), detail)];
   }
@@ -88,7 +109,11 @@ export class Decks {
  * @param {(id: string) => void} changed
  */
 export function deckButton(decks, chosen, optional, changed) {
-  const element = h("button", { type: "button", class: "deck", onclick: () => pickDeck(decks, optional, choose) });
+  const element = h("button", {
+    type: "button",
+    class: "deck",
+    onclick: () => pickDeck(decks, optional, choose),
+  });
   /** @param {string} id */
   function choose(id) {
     const deck = decks.find(id);
@@ -115,19 +140,30 @@ function pickDeck(decks, optional, picked) {
   /** @param {Deck} deck */
   const row = (deck) => {
     const discard = async () => {
-      if (!(await confirmed("Delete this deck?", `${deck.name} cannot be brought back.`, "Delete"))) return;
+      if (!(await confirmed("Delete this deck?", `${deck.name} cannot be brought back.`, "Delete")))
+        return;
       decks.discard(deck);
       item.remove();
     };
     const item = h(
       "li",
       {},
-      h("button", { type: "button", class: "deck", onclick: () => attempt(() => pick(deck.id)) }, decks.label(deck)),
+      h(
+        "button",
+        { type: "button", class: "deck", onclick: () => attempt(() => pick(deck.id)) },
+        decks.label(deck),
+      ),
       iconButton("edit", `Edit ${deck.own ? "" : "a copy of "}${deck.name}`, () => edit(deck)),
       deck.own && iconButton("bin", `Delete ${deck.name}`, discard),
     );
     return item;
   };
-  const tools = [button("Build or paste a deck", () => edit(), { icon: "plus", look: "primary" }), optional && button(BRINGS_OWN, () => pick(""))];
-  const dialog = openDialog("Choose a deck", [h("div", "buttons", tools), h("ul", "deck-list", [...decks.own, ...decks.shipped].map(row))]);
+  const tools = [
+    button("Build or paste a deck", () => edit(), { icon: "plus", look: "primary" }),
+    optional && button(BRINGS_OWN, () => pick("")),
+  ];
+  const dialog = openDialog("Choose a deck", [
+    h("div", "buttons", tools),
+    h("ul", "deck-list", [...decks.own, ...decks.shipped].map(row)),
+  ]);
 }

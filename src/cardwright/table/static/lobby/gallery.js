@@ -24,7 +24,10 @@ export function cardMatches(catalogue, key, search) {
 export async function galleryScreen(server) {
   const catalogue = await server.ask("catalogue", { current: true });
   dress(catalogue);
-  const keys = inOrder(catalogue, listedCards(catalogue));
+  const isPictured = (/** @type {string} */ key) => Number(!!cardOf(catalogue, key).art);
+  const keys = inOrder(catalogue, listedCards(catalogue)).sort(
+    (a, b) => isPictured(b) - isPictured(a),
+  );
   const [grid, note] = [h("div", "card-grid"), h("p", { class: "quiet", role: "status" })];
   /** @type {Map<string, HTMLElement>} */
   const drawn = new Map();
@@ -33,9 +36,17 @@ export async function galleryScreen(server) {
     const found = keys.filter((key) => cardMatches(catalogue, key, search));
     const shown = found.slice(0, MOST_SHOWN);
     for (const key of shown) if (!drawn.has(key)) drawn.set(key, browsable(faceOf(catalogue, key)));
-    fill(grid, shown.map((key) => drawn.get(key)));
+    fill(
+      grid,
+      shown.map((key) => drawn.get(key)),
+    );
     fill(note, `${shown.length} of ${keys.length} cards`);
   };
   show("");
-  return h("main", "page", pageHeader("Cards", searchBox("Search cards", show)), h("div", "page-body stacked", note, grid));
+  return h(
+    "main",
+    "page",
+    pageHeader("Cards", searchBox("Search cards", show)),
+    h("div", "page-body stacked", note, grid),
+  );
 }

@@ -11,7 +11,12 @@ import { listed } from "../ui/words.js";
 
 const SHOWN_AT_FIRST = 8;
 const RECORD_BYTES = 2_900_000;
-const WHEN = new Intl.DateTimeFormat(undefined, { day: "numeric", month: "short", hour: "2-digit", minute: "2-digit" });
+const WHEN = new Intl.DateTimeFormat(undefined, {
+  day: "numeric",
+  month: "short",
+  hour: "2-digit",
+  minute: "2-digit",
+});
 
 /**
  * @param {import("../link/server.js").Server} server
@@ -27,8 +32,14 @@ export async function gameList(server, signal) {
     fill(
       list,
       games.slice(0, shown).map(row),
-      games.length > shown && h("li", {}, button(`Show all ${games.length}`, more, { look: "small" })),
-      games.length === 0 && h("li", "quiet", "No games yet. Each one that you start is kept here, to resume or to review."),
+      games.length > shown &&
+        h("li", {}, button(`Show all ${games.length}`, more, { look: "small" })),
+      games.length === 0 &&
+        h(
+          "li",
+          "quiet",
+          "No games yet. Each one that you start is kept here, to resume or to review.",
+        ),
     );
   }
 
@@ -37,26 +48,45 @@ export async function gameList(server, signal) {
     const { table } = listing;
     const names = table.seats.map((it) => it.name).join(table.seats.length === 2 ? " v " : ", ");
     const remove = async () => {
-      if (!(await confirmed("Delete this game?", `${names}. It cannot be brought back.`, "Delete"))) return;
+      if (!(await confirmed("Delete this game?", `${names}. It cannot be brought back.`, "Delete")))
+        return;
       await server.ask("delete", { game: table.game });
       await refresh();
     };
-    const details = [progress(listing), table.sandbox && "Sandbox", WHEN.format(listing.created * 1000)];
+    const details = [
+      progress(listing),
+      table.sandbox && "Sandbox",
+      WHEN.format(listing.created * 1000),
+    ];
     const words = [h("strong", {}, names), h("small", {}, details.filter(Boolean).join(" · "))];
-    return h("li", table.stage, h("a", { href: `#game=${table.game}` }, words), iconButton("bin", `Delete ${names}`, remove));
+    return h(
+      "li",
+      table.stage,
+      h("a", { href: `#game=${table.game}` }, words),
+      iconButton("bin", `Delete ${names}`, remove),
+    );
   }
 
   async function openRecord() {
     const file = await pickFile();
     if (!file) return;
-    if (file.size > RECORD_BYTES) throw new Refusal(`${file.name} is too large to be the record of a game.`);
-    const listing = await server.ask("open_record", { name: file.name, base64: await base64Of(file) });
+    if (file.size > RECORD_BYTES)
+      throw new Refusal(`${file.name} is too large to be the record of a game.`);
+    const listing = await server.ask("open_record", {
+      name: file.name,
+      base64: await base64Of(file),
+    });
     location.hash = `game=${listing.table.game}`;
   }
 
   await refresh();
   server.on("restored", () => attempt(refresh), signal);
-  const heading = h("div", "panel-head", h("h2", {}, "Games"), button("Open a record", openRecord, { icon: "open", look: "small" }));
+  const heading = h(
+    "div",
+    "panel-head",
+    h("h2", {}, "Games"),
+    button("Open a record", openRecord, { icon: "open", look: "small" }),
+  );
   return h("section", { class: "panel stacked", "aria-label": "Games" }, heading, list);
 }
 

@@ -14,7 +14,11 @@ import { dress, masthead, messagePage } from "./page.js";
  */
 export async function joinScreen(server, token) {
   const known = recall("joinKeys")[token];
-  const key = known ?? Array.from(crypto.getRandomValues(new Uint32Array(4)), (it) => it.toString(16).padStart(8, "0")).join("");
+  const key =
+    known ??
+    Array.from(crypto.getRandomValues(new Uint32Array(4)), (it) =>
+      it.toString(16).padStart(8, "0"),
+    ).join("");
   /** @param {{ name?: string, deck?: string }} details */
   const join = async (details) => {
     rememberEntry("joinKeys", token, key);
@@ -23,7 +27,8 @@ export async function joinScreen(server, token) {
   };
   const invitation = await server.ask("invitation", { token });
   if (invitation.table.seats[invitation.seat]?.taken) {
-    if (!known) return messagePage("This seat is taken", "The invitation was used in another browser.");
+    if (!known)
+      return messagePage("This seat is taken", "The invitation was used in another browser.");
     // The key that used the invitation gets the same seat back.
     await join({});
     return h("main");
@@ -32,7 +37,12 @@ export async function joinScreen(server, token) {
   dress(catalogue);
   const decks = new Decks(server, catalogue);
   let deck = "";
-  const name = h("input", { type: "text", maxlength: 40, value: recall("name"), placeholder: `Player ${invitation.seat + 1}` });
+  const name = h("input", {
+    type: "text",
+    maxlength: 40,
+    value: recall("name"),
+    placeholder: `Player ${invitation.seat + 1}`,
+  });
   const submit = () => {
     const list = decks.find(deck)?.list;
     if (invitation.needs_deck && !list) throw new Refusal("Choose a deck.");
@@ -45,7 +55,8 @@ export async function joinScreen(server, token) {
     { class: "panel stacked", onsubmit: (event) => (event.preventDefault(), attempt(submit)) },
     h("h2", {}, "You are invited"),
     others.length > 0 && h("p", "quiet", `At the table: ${listed(others)}.`),
-    invitation.table.sandbox && h("p", "quiet", "This is a sandbox: the host can see and change everything."),
+    invitation.table.sandbox &&
+      h("p", "quiet", "This is a sandbox: the host can see and change everything."),
     field("Your name", name),
     invitation.needs_deck && deckButton(decks, deck, false, (id) => (deck = id)),
     h("button", "button primary large", "Take your seat"),

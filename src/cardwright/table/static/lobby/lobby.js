@@ -17,13 +17,28 @@ export async function lobbyScreen(server, signal) {
     gameList(server, signal),
   ]);
   dress(catalogue);
-  server.on("catalogue", () => document.querySelector("dialog") ?? dispatchEvent(new Event("hashchange")), signal);
+  server.on(
+    "catalogue",
+    () => document.querySelector("dialog") ?? dispatchEvent(new Event("hashchange")),
+    signal,
+  );
   const tuned = tuning.settings.filter((it) => it.value !== it.default).length;
   const links = h(
     "nav",
     "buttons",
     h("a", { class: "button", href: "#cards" }, icon("cards"), "Cards"),
-    h("a", { class: "button", href: "#tuning" }, icon("sliders"), "Tuning", tuned > 0 && h("span", "count", `${tuned} changed`)),
+    h(
+      "a",
+      { class: "button", href: "#tuning" },
+      icon("sliders"),
+      "Tuning",
+      tuned > 0 && h("span", "count", `${tuned} changed`),
+    ),
   );
-  return h("main", "lobby", masthead(catalogue, links), h("div", "lobby-columns", setupForm(server, catalogue), games));
+  return h(
+    "main",
+    "lobby",
+    masthead(catalogue, links),
+    h("div", "lobby-columns", setupForm(server, catalogue), games),
+  );
 }

@@ -25,10 +25,21 @@ export function dress({ layout }) {
 export function masthead(catalogue, extra) {
   const faces = listedCards(catalogue).map((key) => faceOf(catalogue, key));
   /** @type {(face: typeof faces[0]) => number} */
-  const appeal = (face) => (face.art ? 4 : 0) + (face.badges.length > 0 ? 1 : 0) + (face.text ? 1 : 0) + diceFor(face.name)();
+  const appeal = (face) =>
+    (face.art ? 4 : 0) +
+    (face.badges.length > 0 ? 1 : 0) +
+    (face.text ? 1 : 0) +
+    diceFor(face.name)();
   const best = faces.sort((a, b) => appeal(b) - appeal(a)).slice(0, FANNED);
   const { title, about } = catalogue.layout;
-  const words = h("div", "masthead-words", h("p", "label", "Cardwright"), h("h1", {}, title), about && h("p", "about", about), extra);
+  const words = h(
+    "div",
+    "masthead-words",
+    h("p", "label", "Cardwright"),
+    h("h1", {}, title),
+    about && h("p", "about", about),
+    extra,
+  );
   return h("header", "masthead", fan(best.map((face) => drawCard(face, "card"))), words);
 }
 
@@ -46,7 +57,11 @@ export function fan(cards) {
  * @param {Child[]} tools
  */
 export function pageHeader(title, ...tools) {
-  const back = h("a", { class: "icon-button", href: "#", "aria-label": "Back to the lobby" }, icon("back"));
+  const back = h(
+    "a",
+    { class: "icon-button", href: "#", "aria-label": "Back to the lobby" },
+    icon("back"),
+  );
   return h("header", "page-header", back, h("h1", {}, title), ...tools);
 }
 
@@ -57,5 +72,12 @@ export function pageHeader(title, ...tools) {
  */
 export function messagePage(title, detail, hasLobby = false) {
   const back = hasLobby && h("a", { class: "button primary", href: "#" }, "Back to the lobby");
-  return h("main", "message-page", fan([drawBack(), drawBack(), drawBack()]), h("h1", {}, title), h("p", "quiet", detail), back);
+  return h(
+    "main",
+    "message-page",
+    fan([drawBack(), drawBack(), drawBack()]),
+    h("h1", {}, title),
+    h("p", "quiet", detail),
+    back,
+  );
 }

@@ -37,8 +37,16 @@ export function setupForm(server, catalogue) {
   const keep = () => rememberEntry("setups", catalogue.name, setup);
 
   const list = h("ol", "seat-list");
-  const add = button("Add a player", () => changeSeats(() => seats.push(newSeat(seats.length))), { icon: "plus", look: "small" });
-  const seed = h("input", { type: "text", inputmode: "numeric", placeholder: "Any", autocomplete: "off" });
+  const add = button("Add a player", () => changeSeats(() => seats.push(newSeat(seats.length))), {
+    icon: "plus",
+    look: "small",
+  });
+  const seed = h("input", {
+    type: "text",
+    inputmode: "numeric",
+    placeholder: "Any",
+    autocomplete: "off",
+  });
   const seedField = field("Seed", seed);
 
   /** @param {() => unknown} edit */
@@ -64,40 +72,73 @@ export function setupForm(server, catalogue) {
     const details = h("div", "seat-details");
     if (!catalogue.bots.some((it) => it.id === seat.bot)) seat.bot = catalogue.default_bot;
     const showDetails = () => {
-      const name = h("input", { type: "text", maxlength: 40, value: seat.name, placeholder: title });
+      const name = h("input", {
+        type: "text",
+        maxlength: 40,
+        value: seat.name,
+        placeholder: title,
+      });
       name.oninput = () => change(() => (seat.name = name.value));
-      const strengths = catalogue.bots.map((it) => /** @type {[string, string]} */ ([it.id, it.label]));
+      const strengths = catalogue.bots.map(
+        (it) => /** @type {[string, string]} */ ([it.id, it.label]),
+      );
       fill(
         details,
         seat.kind === "here" && field("Name", name),
-        seat.kind === "bot" && field("Strength", select(strengths, seat.bot, (bot) => change(() => (seat.bot = bot)))),
+        seat.kind === "bot" &&
+          field(
+            "Strength",
+            select(strengths, seat.bot, (bot) => change(() => (seat.bot = bot))),
+          ),
         seat.kind === "invite" && h("p", "quiet", "You get a link and a QR code to share."),
-        catalogue.takes_decks && deckButton(decks, seat.deck, seat.kind === "invite", (deck) => change(() => (seat.deck = deck))),
+        catalogue.takes_decks &&
+          deckButton(decks, seat.deck, seat.kind === "invite", (deck) =>
+            change(() => (seat.deck = deck)),
+          ),
       );
     };
     const kinds = segments(`${title} is`, KINDS, seat.kind, (kind) => {
       change(() => Object.assign(seat, { kind }, kind === "invite" ? { deck: "" } : {}));
       showDetails();
     });
-    const remove = seats.length > fewest && iconButton("close", `Remove ${title}`, () => changeSeats(() => seats.splice(place, 1)));
+    const remove =
+      seats.length > fewest &&
+      iconButton("close", `Remove ${title}`, () => changeSeats(() => seats.splice(place, 1)));
     showDetails();
     const number = h("span", { class: "seat-number", "data-seat": place }, place + 1);
-    return h("li", {}, h("div", { role: "group", "aria-label": title }, h("div", "seat-head", number, kinds, remove), details));
+    return h(
+      "li",
+      {},
+      h(
+        "div",
+        { role: "group", "aria-label": title },
+        h("div", "seat-head", number, kinds, remove),
+        details,
+      ),
+    );
   }
 
   /** @type {(seat: SeatChoice, place: number) => SeatRequest} */
   function requestFor({ kind, name, bot, deck }, place) {
     const list = decks.find(deck)?.list;
-    if (catalogue.takes_decks && !list && kind !== "invite") throw new Refusal(`Choose a deck for player ${place + 1}.`);
+    if (catalogue.takes_decks && !list && kind !== "invite")
+      throw new Refusal(`Choose a deck for player ${place + 1}.`);
     const isOneOfMany = seats.filter((it) => it.kind === "bot").length > 1;
-    const called = kind === "here" ? name.trim() : kind === "bot" && isOneOfMany ? `Bot ${place + 1}` : "";
-    return { kind, ...(kind === "bot" && { bot }), ...(called && { name: called }), ...(list && { deck: list }) };
+    const called =
+      kind === "here" ? name.trim() : kind === "bot" && isOneOfMany ? `Bot ${place + 1}` : "";
+    return {
+      kind,
+      ...(kind === "bot" && { bot }),
+      ...(called && { name: called }),
+      ...(list && { deck: list }),
+    };
   }
 
   async function start() {
     const { sandbox } = setup;
     const seedText = sandbox ? seed.value.trim() : "";
-    if (!/^\d{0,15}$/.test(seedText)) throw new Refusal("A seed is a whole number of up to 15 digits.");
+    if (!/^\d{0,15}$/.test(seedText))
+      throw new Refusal("A seed is a whole number of up to 15 digits.");
     const listing = await server.ask("create", {
       seats: seats.map(requestFor),
       clocks: setup.clocks && catalogue.has_clocks,
@@ -116,8 +157,16 @@ export function setupForm(server, catalogue) {
     h("h2", {}, "New game"),
     list,
     add,
-    catalogue.has_clocks && toggle("Clocks", "A turn ends when its time runs out.", setup.clocks, (on) => change(() => (setup.clocks = on))),
-    toggle("Sandbox", "Spawn cards, set values, undo, and reload the rules as you edit.", setup.sandbox, (on) => change(() => (setup.sandbox = on))),
+    catalogue.has_clocks &&
+      toggle("Clocks", "A turn ends when its time runs out.", setup.clocks, (on) =>
+        change(() => (setup.clocks = on)),
+      ),
+    toggle(
+      "Sandbox",
+      "Spawn cards, set values, undo, and reload the rules as you edit.",
+      setup.sandbox,
+      (on) => change(() => (setup.sandbox = on)),
+    ),
     seedField,
     button("Start game", start, { look: "primary large" }),
   );

@@ -34,7 +34,8 @@ export class Choice {
     this.hint = scene.layout.questions.find((it) => it.name === prompt);
     this.values = options.filter((it) => !it.ability && it.value !== null);
     this.done = options.find((it) => !it.ability && !it.card && it.value === null);
-    const isCommand = (/** @type {Option} */ it) => !!it.ability && (!it.card || scene.isHolder(it.card.handle));
+    const isCommand = (/** @type {Option} */ it) =>
+      !!it.ability && (!it.card || scene.isHolder(it.card.handle));
     this.commands = byAbility(options.filter(isCommand));
     for (const option of options) {
       if (option.target) this.refs.set(this.keyOf(option, "target"), option.target);

@@ -61,7 +61,12 @@ export class Director {
     server.on("restored", () => this.#enqueue(() => this.#return()), signal);
     signal.addEventListener("abort", () => this.playback.skip());
     // What happened while the page was out of sight was not shown.
-    document.addEventListener("visibilitychange", () => !document.hidden && this.#hasMissed && this.#enqueue(() => this.#catchUp()), { signal });
+    document.addEventListener(
+      "visibilitychange",
+      () => !document.hidden && this.#hasMissed && this.#enqueue(() => this.#catchUp(false)),
+      { signal },
+    );
+    this.parts.top.show(sitting);
     this.#enqueue(() => this.#catchUp());
   }
 
@@ -89,8 +94,15 @@ export class Director {
     const { sitting } = this;
     const card = this.parts.board.scene?.view.entities[handle]?.card;
     if (!sitting.server.welcome.host || !card) return [];
-    const tune = button("Tune", () => tuningDialog(sitting.server, card), { icon: "sliders", look: "small" });
-    return [tune, sitting.hasTools && button("Set", () => openTools(sitting, handle), { icon: "tools", look: "small" })];
+    const tune = button("Tune", () => tuningDialog(sitting.server, card), {
+      icon: "sliders",
+      look: "small",
+    });
+    return [
+      tune,
+      sitting.hasTools &&
+        button("Set", () => openTools(sitting, handle), { icon: "tools", look: "small" }),
+    ];
   }
 
   get #seenKey() {
@@ -117,10 +129,15 @@ export class Director {
     this.#enqueue(async () => {
       const [before, { view, by, why, steps }] = [this.#reached, update];
       this.#reached = view;
-      if (why === "reload") await sitting.refreshCatalogue().then(() => toast("The rules were reloaded."));
+      if (why === "reload")
+        await sitting.refreshCatalogue().then(() => toast("The rules were reloaded."));
       if (!view || this.#isCovered) return;
       const name = sitting.sceneOf(view).seatName(by);
-      if (why === "timeout" || why === "concede") this.parts.journal.write(why === "timeout" ? `${name} ran out of time` : `${name} conceded`, "action");
+      if (why === "timeout" || why === "concede")
+        this.parts.journal.write(
+          why === "timeout" ? `${name} ran out of time` : `${name} conceded`,
+          "action",
+        );
       if (!steps) this.parts.journal.renumber();
       if (by !== update.seat) this.#narrate(by === null ? "" : name);
       else playback.onLine = () => {};
@@ -132,7 +149,8 @@ export class Director {
   /** @param {string} title */
   #narrate(title) {
     if (!title) return;
-    this.playback.onLine = (detail) => this.parts.bar.show({ title, detail, buttons: [this.#skipButton] });
+    this.playback.onLine = (detail) =>
+      this.parts.bar.show({ title, detail, buttons: [this.#skipButton] });
     this.playback.onLine("");
   }
 
@@ -142,8 +160,10 @@ export class Director {
     if (this.isPlaying) return;
     this.isPlaying = true;
     this.#lock();
-    for (let next; !this.#signal.aborted && (next = this.#jobs.shift()); ) {
-      await attempt(() => next().catch((error) => isRefusal(error, "offline") || Promise.reject(error)));
+    for (let next; !this.#signal.aborted && (next = this.#jobs.shift());) {
+      await attempt(() =>
+        next().catch((error) => isRefusal(error, "offline") || Promise.reject(error)),
+      );
       this.playback.insisting = false;
       this.parts.table.classList.remove("replaying");
     }
@@ -154,7 +174,8 @@ export class Director {
   #lock() {
     this.parts.table.dataset["state"] = "busy";
     this.input.offer(null);
-    for (const it of this.parts.bar.element.querySelectorAll(".bar-buttons button:not(.skipper)")) it.setAttribute("disabled", "");
+    for (const it of this.parts.bar.element.querySelectorAll(".bar-buttons button:not(.skipper)"))
+      it.setAttribute("disabled", "");
   }
 
   async #return() {
@@ -171,8 +192,8 @@ export class Director {
     this.parts.journal.renumber();
   }
 
-  async #catchUp() {
-    if (this.#hasMissed) await this.#playLastTurn(true);
+  async #catchUp(isNews = true) {
+    if (this.#hasMissed) await this.#playLastTurn(isNews);
   }
 
   /** @param {boolean} isNews */
@@ -212,8 +233,10 @@ export class Director {
     const { at, table, seat, decision } = sitting.state;
     const [scene, wanted] = [sitting.present(), sitting.wantedHere];
     // A skip lasts until the others have finished, however their decisions are spaced.
-    if (decision || seat === null || table.stage !== "playing" || wanted !== null) this.playback.skipping = false;
-    this.#isCovered = table.stage !== "over" && (this.#isCovered || (wanted !== null && wanted !== seat));
+    if (decision || seat === null || table.stage !== "playing" || wanted !== null)
+      this.playback.skipping = false;
+    this.#isCovered =
+      table.stage !== "over" && (this.#isCovered || (wanted !== null && wanted !== seat));
     parts.top.show(sitting);
     parts.table.dataset["at"] = String(at);
     if (!scene || this.#isCovered) return this.#cover(wanted);
@@ -226,11 +249,22 @@ export class Director {
     this.input.offer(isDeciding ? decision : null);
     if (!document.hidden) rememberEntry("lastSeen", this.#seenKey, at);
     if (!isDeciding) {
-      const title = sitting.server.online ? `${scene.seatName(scene.view.player)} is deciding…` : "Not connected";
-      return parts.bar.show({ title, detail: seat === null ? "You are watching." : "", tone: "waiting" });
+      const title = sitting.server.online
+        ? `${scene.seatName(scene.view.player)} is deciding…`
+        : "Not connected";
+      return parts.bar.show({
+        title,
+        detail: seat === null ? "You are watching." : "",
+        tone: "waiting",
+      });
     }
     const { turn, active } = scene.view;
-    if (this.input.choice?.isAction && active === seat && turn !== this.#heraldedTurn && scene.rivals.length === 1) {
+    if (
+      this.input.choice?.isAction &&
+      active === seat &&
+      turn !== this.#heraldedTurn &&
+      scene.rivals.length === 1
+    ) {
       this.playback.herald("Your turn");
       this.#heraldedTurn = turn;
     }
@@ -245,7 +279,19 @@ export class Director {
     this.input.offer(null);
     parts.bar.show({ title: "" });
     parts.table.dataset["state"] = isWaiting ? "gathering" : "covered";
-    fill(parts.cover, isWaiting ? waitingRoom(sitting) : handOver(sitting, wanted, (seat) => this.#takeDevice(seat)));
+    const shown = JSON.stringify([
+      wanted,
+      sitting.state.view?.player,
+      sitting.state.table.seats.map((it) => it.taken),
+    ]);
+    if (parts.cover.hasChildNodes() && parts.cover.dataset["shown"] === shown) return;
+    parts.cover.dataset["shown"] = shown;
+    fill(
+      parts.cover,
+      isWaiting
+        ? waitingRoom(sitting)
+        : handOver(sitting, wanted, (seat) => this.#takeDevice(seat)),
+    );
     parts.cover.querySelector("button")?.focus();
   }
 

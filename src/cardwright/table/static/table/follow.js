@@ -41,7 +41,8 @@ function move(view, { kind, subject, origin, place, entities }) {
   if (kind === "removed" || kind === "forgotten") drop(view, handle);
   for (const entity of entities ?? []) view.entities[entity.handle] = structuredClone(entity);
   const owner = place && view.entities[place.owner];
-  if (owner) (owner.piles[place.pile] ??= []).splice(place.position, 0, kind === "forgotten" ? 0 : handle);
+  if (owner)
+    (owner.piles[place.pile] ??= []).splice(place.position, 0, kind === "forgotten" ? 0 : handle);
 }
 
 /**
@@ -74,7 +75,8 @@ function alter(entity, { kind, name, new: value }) {
   else if (kind === "became") entity.card = value;
   else if (kind === "seat") entity.seat = value;
   else if (kind === "effects") entity.effects = value;
-  else if (kind === "tag") entity.tags = [...entity.tags.filter((it) => it !== name), ...(value ? [name] : [])];
+  else if (kind === "tag")
+    entity.tags = [...entity.tags.filter((it) => it !== name), ...(value ? [name] : [])];
   else if (kind === "field" && value) entity.fields[name] = value;
   else if (kind !== "shuffled") delete entity.fields[name];
 }

@@ -45,8 +45,15 @@ export class Input {
     this.release();
   }
 
+  get asker() {
+    return this.#parts.board.scene?.faceOfRef(this.#director.sitting.asker);
+  }
+
   get hasUnseenActions() {
-    return !!this.choice?.isAction && [...this.choice.byCard.keys()].some((key) => !this.#parts.board.find(key));
+    return (
+      !!this.choice?.isAction &&
+      [...this.choice.byCard.keys()].some((key) => !this.#parts.board.find(key))
+    );
   }
 
   release() {
@@ -73,7 +80,9 @@ export class Input {
       return this.release();
     }
     if (choice.held?.key === key) return choice.plain ? this.commit(choice.plain) : this.release();
-    const isInPlay = !choice.isAction && !all(this.#parts.table, `:is(.hands, .tray, .common) [data-handle="${key}"]`)[0];
+    const isInPlay =
+      !choice.isAction &&
+      !all(this.#parts.table, `:is(.hands, .tray, .common) [data-handle="${key}"]`)[0];
     return this.take({ key, options: choice.byCard.get(key) ?? [] }, isPrecise || isInPlay);
   }
 
@@ -104,7 +113,9 @@ export class Input {
     const option = aimed ?? choice.plain;
     if (!aimed) this.#droppedAt = positions;
     if (option) return this.commit(option);
-    return keys[0] === undefined || choice.targets.size === 0 ? this.#show() : this.#explain(choice.held.key, keys[0]);
+    return keys[0] === undefined || choice.targets.size === 0
+      ? this.#show()
+      : this.#explain(choice.held.key, keys[0]);
   }
 
   /** Shows a card's close-up, and does nothing else. @param {number} key */
@@ -126,7 +137,9 @@ export class Input {
     return this.#director.act(async () => {
       await sitting.decide(option);
       const next = sitting.state.decision;
-      const hint = sitting.catalogue.layout.questions.find((it) => it.name === next?.prompt && it.style === "position");
+      const hint = sitting.catalogue.layout.questions.find(
+        (it) => it.name === next?.prompt && it.style === "position",
+      );
       const place = hint && next?.options.find((it) => it.value === droppedAt.get(hint.pile ?? ""));
       if (place) await sitting.decide(place);
     });
@@ -142,8 +155,11 @@ export class Input {
       let left = choice.options.filter((it) => it.card).length;
       for (const ref of [...refs, null]) {
         const { prompt, options = [] } = sitting.state.decision ?? {};
-        const isSameQuestion = prompt === choice.prompt && options.filter((it) => it.card).length === left--;
-        const option = options.find((it) => (ref ? it.card?.handle === ref.handle && it.card.card === ref.card : !it.card));
+        const isSameQuestion =
+          prompt === choice.prompt && options.filter((it) => it.card).length === left--;
+        const option = options.find((it) =>
+          ref ? it.card?.handle === ref.handle && it.card.card === ref.card : !it.card,
+        );
         if (!isSameQuestion || !option) return;
         await sitting.decide(option);
       }
@@ -173,8 +189,18 @@ export class Input {
     const { choice } = this;
     const { scene } = this.#parts.board;
     if (!choice || !scene) return;
-    const pick = (/** @type {Option} */ option) => (dialog.close(), choice === this.choice && this.commit(option));
-    const dialog = openDialog(choice.prompt || "All moves", h("div", "menu", choice.options.map((it) => button(tellOption(scene, it), () => pick(it)))));
+    const pick = (/** @type {Option} */ option) => (
+      dialog.close(),
+      choice === this.choice && this.commit(option)
+    );
+    const dialog = openDialog(
+      choice.prompt || "All moves",
+      h(
+        "div",
+        "menu",
+        choice.options.map((it) => button(tellOption(scene, it), () => pick(it))),
+      ),
+    );
   }
 
   #hintButton = iconButton("hint", "Hint", () => this.hint(), { "aria-keyshortcuts": "H" });
@@ -188,7 +214,8 @@ export class Input {
   /** @param {number} key */
   #tapUnlit(key) {
     const { choice } = this;
-    if (choice?.held?.key && choice.targets.size > 0 && choice.held.key !== key) return this.#explain(choice.held.key, key);
+    if (choice?.held?.key && choice.targets.size > 0 && choice.held.key !== key)
+      return this.#explain(choice.held.key, key);
     const wasInspected = this.#inspected === key;
     this.release();
     if (wasInspected || !this.#faceOf(key)) return undefined;
@@ -206,11 +233,17 @@ export class Input {
     if (!choice || !scene || card === null || card < 0) return undefined;
     const [held, inspected] = [choice.held, this.#inspected];
     return attempt(async () => {
-      const { reasons } = choice.isAction ? await this.#director.sitting.server.ask("why", { card, ...(target && { target }) }) : { reasons: [] };
+      const { reasons } = choice.isAction
+        ? await this.#director.sitting.server.ask("why", { card, ...(target && { target }) })
+        : { reasons: [] };
       if (choice !== this.choice || held !== choice.held || inspected !== this.#inspected) return;
       const seat = scene.view.entities[card]?.seat ?? null;
       const isOwn = seat === null || seat === scene.seat;
-      const fallback = target ? "It is no target for that." : choice.isAction ? "" : "It cannot be chosen now.";
+      const fallback = target
+        ? "It is no target for that."
+        : choice.isAction
+          ? ""
+          : "It cannot be chosen now.";
       const detail = (isOwn && reasons[0]?.message) || fallback;
       this.#refusal = detail ? { title: scene.nameOfHandle(target ?? card), detail } : null;
       this.#show();
@@ -223,11 +256,20 @@ export class Input {
     const { scene } = board;
     if (choice && scene) {
       const picked = choice.isAction ? [...choice.targets.keys()] : [...choice.byCard.keys()];
-      const inTray = picked.some((key) => !board.find(key)) || (choice.isSeveral && picked.length <= MARKED_IN_TRAY);
-      tray.show(scene, choice, inTray ? picked : [], this.#hasGaps ? [] : choice.values, (option) => this.commit(option));
+      const inTray =
+        picked.some((key) => !board.find(key)) ||
+        (choice.isSeveral && picked.length <= MARKED_IN_TRAY);
+      tray.show(scene, choice, inTray ? picked : [], this.#hasGaps ? [] : choice.values, (option) =>
+        this.commit(option),
+      );
       const refusal = this.#refusal && { ...this.#refusal, tone: "refusal" };
-      bar.show({ ...promptFor(scene, choice, this), ...refusal, tools: [!choice.held && this.#hintButton] });
-      for (const gap of all(board.element, ".gap")) gap.classList.toggle("advised", gap.dataset["value"] === String(choice.advised?.value));
+      bar.show({
+        ...promptFor(scene, choice, this),
+        ...refusal,
+        tools: [!choice.held && this.#hintButton],
+      });
+      for (const gap of all(board.element, ".gap"))
+        gap.classList.toggle("advised", gap.dataset["value"] === String(choice.advised?.value));
     }
     light(table, choice, this.#inspected);
     table.dispatchEvent(new Event("prompted"));

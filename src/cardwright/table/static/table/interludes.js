@@ -28,7 +28,13 @@ export function waitingRoom(sitting) {
     const number = h("span", { class: "seat-number", "data-seat": seat }, seat + 1);
     return h("li", {}, number, h("bdi", {}, name), h("small", {}, taken ? "Ready" : "Invited"));
   });
-  return h("div", "interlude", h("h2", {}, "Waiting for players"), h("ul", "standings", seats), invitations(sitting));
+  return h(
+    "div",
+    "interlude",
+    h("h2", {}, "Waiting for players"),
+    h("ul", "standings", seats),
+    invitations(sitting),
+  );
 }
 
 /**
@@ -42,7 +48,15 @@ export function handOver(sitting, seat, take) {
   const backs = fan([drawBack(), drawBack(), drawBack()]);
   if (seat === null) return h("div", "interlude", backs, h("h2", {}, `${name} is deciding…`));
   const ready = button(`I am ${name}`, () => take(seat), { look: "primary large" });
-  return h("div", "interlude", backs, h("p", "label", "Pass the device to"), h("h2", {}, name), h("p", "quiet", "The cards stay hidden until then."), ready);
+  return h(
+    "div",
+    "interlude",
+    backs,
+    h("p", "label", "Pass the device to"),
+    h("h2", {}, name),
+    h("p", "quiet", "The cards stay hidden until then."),
+    ready,
+  );
 }
 
 /** @param {Sitting} sitting */
@@ -61,21 +75,43 @@ export function showResult(sitting, timeline) {
   const names = listed(winners.map((it) => table.seats[it]?.name ?? ""));
   const isPersonal = seat !== null && !sitting.isShared && winners.length > 0;
   const hasLost = isPersonal && !winners.includes(seat);
-  const impersonal = winners.length === 0 ? (why === "rules" ? "A draw" : "No result") : `${names} ${winners.length > 1 ? "win" : "wins"}`;
+  const impersonal =
+    winners.length === 0
+      ? why === "rules"
+        ? "A draw"
+        : "No result"
+      : `${names} ${winners.length > 1 ? "win" : "wins"}`;
   const title = isPersonal ? (hasLost ? "Defeat" : "Victory") : impersonal;
   const standings = table.seats.map(({ name }, place) => {
     const meters = scene && drawMeters(scene, scene.playerAt(place), "player");
     const isWinner = winners.includes(place);
-    return h("li", isWinner ? "winner" : "", symbol("crown"), h("bdi", {}, name), isWinner && h("span", "unseen", "won"), meters);
+    return h(
+      "li",
+      isWinner ? "winner" : "",
+      symbol("crown"),
+      h("bdi", {}, name),
+      isWinner && h("span", "unseen", "won"),
+      meters,
+    );
   });
   const buttons = [
     button("Review", () => (dialog.close(), timeline.rewind()), { icon: "replay" }),
     button("Download", () => downloadRecord(sitting), { icon: "download" }),
   ];
-  const again = sitting.server.welcome.host && h("a", { class: "button primary", href: "#" }, icon("plus"), "New game");
+  const again =
+    sitting.server.welcome.host &&
+    h("a", { class: "button primary", href: "#" }, icon("plus"), "New game");
   const reason = ENDINGS[why] ?? "Game over";
-  const content = [h("p", "label", reason), h("h2", {}, title), h("ul", "standings", standings), h("div", "pair", buttons), again];
+  const content = [
+    h("p", "label", reason),
+    h("h2", {}, title),
+    h("ul", "standings", standings),
+    h("div", "pair", buttons),
+    again,
+  ];
   closeDialogs();
   const panel = h("div", { class: "interlude", tabindex: -1, autofocus: true }, content);
-  const dialog = present(h("dialog", { class: `result ${hasLost ? "lost" : ""}`, "aria-label": title }, panel));
+  const dialog = present(
+    h("dialog", { class: `result ${hasLost ? "lost" : ""}`, "aria-label": title }, panel),
+  );
 }

@@ -7,7 +7,11 @@ const LINES_KEPT = 400;
 
 export class Journal {
   #list = h("ol");
-  element = h("div", { class: "journal", role: "region", "aria-label": "Log", tabindex: 0 }, this.#list);
+  element = h(
+    "div",
+    { class: "journal", role: "region", "aria-label": "Log", tabindex: 0 },
+    this.#list,
+  );
   /** @type {Map<number, HTMLElement>} */
   #lines = new Map();
 

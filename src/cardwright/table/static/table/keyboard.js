@@ -53,7 +53,9 @@ export function followKeys(director, signal) {
   /** @param {KeyboardEvent} event */
   function pressed(event) {
     isByKeys = true;
-    const isElsewhere = document.querySelector("dialog[open]") || nearest(event.target, "input, select, textarea, .journal");
+    const isElsewhere =
+      document.querySelector("dialog[open]") ||
+      nearest(event.target, "input, select, textarea, .journal");
     if (isElsewhere || event.ctrlKey || event.metaKey || event.altKey) return;
     const [arrow, command] = [ARROWS[event.key], commands[event.key.toLowerCase()]];
     if (arrow) step(table, arrow);
@@ -69,8 +71,16 @@ export function followKeys(director, signal) {
     if (!isByKeys || !input.choice || document.querySelector("dialog[open]")) return;
     const focused = nearest(document.activeElement, "button, a, select, .journal");
     const isAiming = table.matches(".aiming");
-    if (focused && (!focused.matches("[data-handle]") || focused.matches(isAiming ? ".target" : ".ready, .inspected"))) return;
-    const candidates = [putDown?.matches(".ready") ? putDown : undefined, ...PICKABLE.map((it) => all(table, it)[0])];
+    if (
+      focused &&
+      (!focused.matches("[data-handle]") ||
+        focused.matches(isAiming ? ".target" : ".ready, .inspected"))
+    )
+      return;
+    const candidates = [
+      putDown?.matches(".ready") ? putDown : undefined,
+      ...PICKABLE.map((it) => all(table, it)[0]),
+    ];
     candidates.find(Boolean)?.focus();
   }
 
@@ -84,16 +94,28 @@ export function followKeys(director, signal) {
  * @param {[number, number]} direction
  */
 function step(table, [right, down]) {
-  const within = table.matches(".aiming") ? "button.target" : all(table, ".tray:not([hidden], .aside)")[0] ? ".tray button" : ".board button";
+  const within = table.matches(".aiming")
+    ? "button.target"
+    : all(table, ".tray:not([hidden], .folded)")[0]
+      ? ".tray button"
+      : ".board button";
   const cards = all(table, within);
   const from = cards.find((it) => it === document.activeElement);
-  if (!from) return (cards.find((it) => it.tabIndex === 0 && it.matches(".spot, .gap")) ?? cards.at(-1))?.focus();
+  if (!from)
+    return (
+      cards.find((it) => it.tabIndex === 0 && it.matches(".spot, .gap")) ?? cards.at(-1)
+    )?.focus();
   const start = middleOf(from.getBoundingClientRect());
   const ahead = cards.flatMap((card) => {
     const { x, y } = middleOf(card.getBoundingClientRect());
-    const [along, across] = [(x - start.x) * right + (y - start.y) * down, Math.abs((x - start.x) * down + (y - start.y) * right)];
+    const [along, across] = [
+      (x - start.x) * right + (y - start.y) * down,
+      Math.abs((x - start.x) * down + (y - start.y) * right),
+    ];
     const isLevel = across < from.offsetHeight / 2;
-    return along > (down ? from.offsetHeight / 3 : 4) && (down || isLevel) ? [{ card, distance: along + across * 0.4 }] : [];
+    return along > (down ? from.offsetHeight / 3 : 4) && (down || isLevel)
+      ? [{ card, distance: along + across * 0.4 }]
+      : [];
   });
   return ahead.sort((a, b) => a.distance - b.distance)[0]?.card.focus();
 }

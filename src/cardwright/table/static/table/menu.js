@@ -21,26 +21,52 @@ export function openMenu(director) {
   /** @type {(label: string, icon: IconName, action: () => unknown) => HTMLElement} */
   const item = (label, icon, action) => button(label, () => (dialog.close(), action()), { icon });
   const concede = async () => {
-    if (await confirmed("Concede the game?", "You cannot take it back.", "Concede")) await server.ask("concede", {});
+    if (await confirmed("Concede the game?", "You cannot take it back.", "Concede"))
+      await server.ask("concede", {});
   };
   const showLog = () => {
     const copy = /** @type {HTMLElement} */ (parts.journal.element.cloneNode(true));
-    openDialog("Log", copy.textContent ? copy : h("p", "quiet", "Nothing has happened since you sat down."));
+    openDialog(
+      "Log",
+      copy.textContent ? copy : h("p", "quiet", "Nothing has happened since you sat down."),
+    );
   };
-  const isSeated = stage === "playing" && state.seat !== null && !seats[state.seat]?.conceded && !!parts.board.scene;
+  const isSeated =
+    stage === "playing" &&
+    state.seat !== null &&
+    !seats[state.seat]?.conceded &&
+    !!parts.board.scene;
   const items = [
     item("Log", "log", showLog),
     !!input.choice && item("All moves", "cards", () => input.listMoves()),
-    !!access.listing && item("Invite", "invite", () => openDialog("Invite", invitations(sitting), "narrow")),
+    !!access.listing &&
+      item("Invite", "invite", () => openDialog("Invite", invitations(sitting), "narrow")),
     server.welcome.host && item("Tuning", "sliders", () => tuningDialog(server)),
     sitting.hasTools && item("Designer's tools", "tools", () => openTools(sitting)),
     stage === "over" && item("Download the record", "download", () => downloadRecord(sitting)),
     isSeated && item("Concede", "flag", concede),
   ];
-  const pace = segments("Animations", [["normal", "Normal"], ["fast", "Fast"], ["instant", "Off"]], recall("pace"), (it) => {
-    remember("pace", it);
-    document.body.dataset["pace"] = it;
-  });
-  const keys = h("dl", "keys", KEYS.flatMap(([key, use]) => [h("dt", {}, h("kbd", {}, key)), h("dd", {}, use)]));
-  const dialog = openDialog("Menu", [h("div", "menu", items), h("div", "field", h("span", "label", "Animations"), pace), keys], "narrow");
+  const pace = segments(
+    "Animations",
+    [
+      ["normal", "Normal"],
+      ["fast", "Fast"],
+      ["instant", "Off"],
+    ],
+    recall("pace"),
+    (it) => {
+      remember("pace", it);
+      document.body.dataset["pace"] = it;
+    },
+  );
+  const keys = h(
+    "dl",
+    "keys",
+    KEYS.flatMap(([key, use]) => [h("dt", {}, h("kbd", {}, key)), h("dd", {}, use)]),
+  );
+  const dialog = openDialog(
+    "Menu",
+    [h("div", "menu", items), h("div", "field", h("span", "label", "Animations"), pace), keys],
+    "narrow",
+  );
 }

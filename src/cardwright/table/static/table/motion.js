@@ -40,33 +40,50 @@ export class Motion {
    */
   rearrange(redraw, movements, duration) {
     const board = this.#board;
-    const cards = new Map(all(board.element, ".spot[data-handle]").map((it) => [it, it.getBoundingClientRect()]));
-    const piles = new Map(all(board.element, "[data-pile]").map((it) => [it.dataset["pile"], it.getBoundingClientRect()]));
+    const cards = new Map(
+      all(board.element, ".spot[data-handle]").map((it) => [it, it.getBoundingClientRect()]),
+    );
+    const piles = new Map(
+      all(board.element, "[data-pile]").map((it) => [
+        it.dataset["pile"],
+        it.getBoundingClientRect(),
+      ]),
+    );
     const numbers = new Map([...this.#numbers()].map(([key, it]) => [key, it.textContent]));
     redraw();
-    const bumped = [...this.#numbers()].filter(([key, it]) => numbers.has(key) && numbers.get(key) !== it.textContent);
+    const bumped = [...this.#numbers()].filter(
+      ([key, it]) => numbers.has(key) && numbers.get(key) !== it.textContent,
+    );
     if (!reducedMotion.matches) {
-      for (const [, it] of bumped) it.animate({ scale: [1, 1.45, 1] }, { duration, easing: "ease-out" });
+      for (const [, it] of bumped)
+        it.animate({ scale: [1, 1.45, 1] }, { duration, easing: "ease-out" });
       const journeys = journeysOf(movements);
       /** @type {(place: Movement["place"]) => DOMRect | undefined} */
       const pileBox = (place) => (place ? piles.get(`${place.owner}:${place.pile}`) : undefined);
       for (const card of all(board.element, ".spot[data-handle]")) {
-        const journey = journeys.find((it) => it.subject?.handle === Number(card.dataset["handle"]));
+        const journey = journeys.find(
+          (it) => it.subject?.handle === Number(card.dataset["handle"]),
+        );
         glide(card, cards.get(card) ?? pileBox(journey?.origin), cards.has(card), duration);
       }
-      const unshown = journeys.filter((it) => !board.find(it.subject?.handle)).slice(0, MOST_IN_FLIGHT);
+      const unshown = journeys
+        .filter((it) => !board.find(it.subject?.handle))
+        .slice(0, MOST_IN_FLIGHT);
       unshown.forEach(({ subject, origin, place }, order) => {
-        const [card, box] = [...cards].find(([it]) => Number(it.dataset["handle"]) === subject?.handle) ?? [];
+        const [card, box] =
+          [...cards].find(([it]) => Number(it.dataset["handle"]) === subject?.handle) ?? [];
         const to = place && board.findPile(place.owner, place.pile)?.getBoundingClientRect();
         const from = box ?? pileBox(origin);
-        if (from && (card || to)) this.#fly(card?.firstElementChild, from, to ?? null, duration, order * duration * 0.06);
+        if (from && (card || to))
+          this.#fly(card?.firstElementChild, from, to ?? null, duration, order * duration * 0.06);
       });
     }
     return bumped.length + movements.length > 0;
   }
 
   #numbers() {
-    const keyOf = (/** @type {HTMLElement} */ it) => `${nearest(it, "[data-handle]")?.dataset["handle"]}:${it.dataset["field"]}`;
+    const keyOf = (/** @type {HTMLElement} */ it) =>
+      `${nearest(it, "[data-handle]")?.dataset["handle"]}:${it.dataset["field"]}`;
     return new Map(all(this.#board.element, "[data-field]").map((it) => [keyOf(it), it]));
   }
 
@@ -79,10 +96,23 @@ export class Motion {
    * @param {number} delay
    */
   #fly(card, from, to, duration, delay) {
-    const width = card ? from.width : 40;
-    const ghost = this.#place(h("div", { class: "ghost", "--width": `${width}px` }, card?.cloneNode(true) ?? drawBack()), from);
-    const end = to ? { translate: offset(from, to), scale: 34 / width, opacity: 0.4 } : { scale: 0.8, opacity: 0, filter: "brightness(2.5)" };
-    vanishAfter(ghost, ghost.animate([{}, end], { duration: duration * 1.15, delay, easing: "ease-in-out" }));
+    const width = card ? from.width : 30;
+    const shape = card ? from.width / from.height : null;
+    const ghost = this.#place(
+      h(
+        "div",
+        { class: "ghost", "--width": `${width}px`, "--shape": shape },
+        card?.cloneNode(true) ?? drawBack(),
+      ),
+      from,
+    );
+    const end = to
+      ? { translate: offset(from, to), scale: 28 / width, opacity: 0.4 }
+      : { scale: 0.8, opacity: 0, filter: "brightness(2.5)" };
+    vanishAfter(
+      ghost,
+      ghost.animate([{}, end], { duration: duration * 1.15, delay, easing: "ease-in-out" }),
+    );
   }
 
   /**
@@ -105,9 +135,12 @@ export class Motion {
   float(over, text, tone, duration) {
     const element = this.#place(h("div", `float ${tone}`, text), over.getBoundingClientRect());
     const fade = { opacity: [0, 1, 1, 1, 1, 0] };
-    const frames = reducedMotion.matches ? fade : { ...fade, scale: [0.4, 1.2, 1, 1, 1, 1], translate: ["0 0", "0 -18px"] };
+    const frames = reducedMotion.matches
+      ? fade
+      : { ...fade, scale: [0.4, 1.2, 1, 1, 1, 1], translate: ["0 0", "0 -18px"] };
     vanishAfter(element, element.animate(frames, duration));
-    if (tone === "harm" && !reducedMotion.matches) over.animate({ rotate: ["0deg", "-4deg", "3deg", "0deg"] }, duration / 3);
+    if (tone === "harm" && !reducedMotion.matches)
+      over.animate({ rotate: ["0deg", "-4deg", "3deg", "0deg"] }, duration / 3);
   }
 
   /**
@@ -120,7 +153,10 @@ export class Motion {
     if (reducedMotion.matches) return;
     const [from, to] = [attacker.getBoundingClientRect(), victim.getBoundingClientRect()];
     raise(attacker, duration);
-    const frames = { translate: ["0 0", offset(from, to, -0.07), offset(from, to, 0.72), "0 0"], offset: [0, 0.28, 0.5, 1] };
+    const frames = {
+      translate: ["0 0", offset(from, to, -0.07), offset(from, to, 0.72), "0 0"],
+      offset: [0, 0.28, 0.5, 1],
+    };
     attacker.animate(frames, { duration, easing: "ease-in-out" });
   }
 
@@ -147,7 +183,13 @@ export class Motion {
   #flash(element, duration) {
     this.#place(element, this.#board.element.getBoundingClientRect());
     const fade = { opacity: [0, 1, 1, 0], offset: [0, 0.13, 0.87, 1] };
-    vanishAfter(element, element.animate(reducedMotion.matches ? fade : { ...fade, scale: [0.8, 1, 1, 0.94] }, duration));
+    vanishAfter(
+      element,
+      element.animate(
+        reducedMotion.matches ? fade : { ...fade, scale: [0.8, 1, 1, 0.94] },
+        duration,
+      ),
+    );
   }
 
   stop() {
@@ -160,7 +202,9 @@ function journeysOf(movements) {
   /** @type {Movement[]} */
   const journeys = [];
   for (const movement of movements) {
-    const earlier = movement.subject?.handle && journeys.find((it) => it.subject?.handle === movement.subject?.handle);
+    const earlier =
+      movement.subject?.handle &&
+      journeys.find((it) => it.subject?.handle === movement.subject?.handle);
     if (earlier) earlier.place = movement.place ?? null;
     else journeys.push({ ...movement });
   }
@@ -175,11 +219,15 @@ function journeysOf(movements) {
  */
 function glide(card, from, wasShown, duration) {
   const to = card.getBoundingClientRect();
-  if (!from) return void card.animate({ opacity: [0, 1], scale: [0.5, 1] }, { duration, easing: EASE });
+  if (!from)
+    return void card.animate({ opacity: [0, 1], scale: [0.5, 1] }, { duration, easing: EASE });
   const distance = Math.hypot(from.x - to.x, from.y - to.y);
   if (distance < 1) return;
   if (distance > to.width) raise(card, duration);
-  const frames = { translate: [offset(to, from), "0 0"], scale: [wasShown ? from.width / to.width : 0.35, 1] };
+  const frames = {
+    translate: [offset(to, from), "0 0"],
+    scale: [wasShown ? from.width / to.width : 0.35, 1],
+  };
   card.animate(frames, { duration, easing: EASE });
 }
 

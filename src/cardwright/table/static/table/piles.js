@@ -22,18 +22,33 @@ const LONGEST_ROW = 30;
  */
 export function drawPile(board, scene, owner, hint) {
   const handles = sorted(scene, scene.cardsIn(owner, hint.name), hint.sorted_by);
-  const title = owner === scene.view.game ? hint.label : `${scene.nameOfHandle(owner)}: ${hint.label}`;
-  const named = { "data-pile": `${owner}:${hint.name}`, "aria-label": `${title}, ${counted(handles.length, "card")}` };
-  if (hint.style === "stack" || handles.length > LONGEST_ROW) return stack(scene, handles, hint, title, named);
+  const title =
+    owner === scene.view.game ? hint.label : `${scene.nameOfHandle(owner)}: ${hint.label}`;
+  const named = {
+    "data-pile": `${owner}:${hint.name}`,
+    "aria-label": `${title}, ${counted(handles.length, "card")}`,
+  };
+  if (hint.style === "stack" || handles.length > LONGEST_ROW)
+    return stack(scene, handles, hint, title, named);
   const isFarHand = hint.place === "hand" && owner !== scene.playerAt(scene.home) && !hint.shared;
   if (isFarHand) return farHand(scene, handles, hint, title, named);
   const cards = handles.map((handle, place) => {
     const card = board.card(handle, formOf(hint));
     card.style.setProperty("--place", String(place));
-    if (hint.style === "ring") card.style.setProperty("--turns", String(turnsTo(scene, handle, place)));
+    if (hint.style === "ring")
+      card.style.setProperty("--turns", String(turnsTo(scene, handle, place)));
     return card;
   });
-  return h("div", { ...named, class: `pile ${hint.style} size-${sizeOf(hint)}`, role: "group", "--count": handles.length }, cards);
+  return h(
+    "div",
+    {
+      ...named,
+      class: `pile ${hint.style} size-${sizeOf(hint)}`,
+      role: "group",
+      "--count": handles.length,
+    },
+    cards,
+  );
 }
 
 /** Beside a player there is no room for a whole card. @param {PileHint} hint */
@@ -54,7 +69,8 @@ function formOf(hint) {
  */
 function sorted(scene, handles, fields) {
   /** @type {(a: number, b: number) => number} */
-  const compare = (a, b) => fields.map((it) => scene.number(a, it) - scene.number(b, it)).find(Boolean) ?? 0;
+  const compare = (a, b) =>
+    fields.map((it) => scene.number(a, it) - scene.number(b, it)).find(Boolean) ?? 0;
   return handles.toSorted(compare);
 }
 
@@ -74,19 +90,48 @@ function turnsTo(scene, handle, place) {
 function stack(scene, handles, hint, title, named) {
   // Cards are added at the bottom, and a player expects to see the latest.
   const face = hint.sight === "hidden" ? null : scene.face(handles.at(-1) ?? 0);
-  const front = face && h("span", { class: "stack-face", "--tint": face.tint }, face.rank ? symbol(face.symbol) : picture(face));
-  const count = hint.counting ? handles.reduce((sum, it) => sum + scene.number(it, hint.counting), 0) : handles.length;
+  const front =
+    face &&
+    h(
+      "span",
+      { class: "stack-face", "--tint": face.tint },
+      face.rank ? symbol(face.symbol) : picture(face),
+    );
+  const count = hint.counting
+    ? handles.reduce((sum, it) => sum + scene.number(it, hint.counting), 0)
+    : handles.length;
   const total = hint.counting ? { "aria-label": `${title}, ${count}` } : {};
-  const top = h("span", "stack-top", handles.length > 0 && (front || drawBack()), h("b", {}, count));
-  const attributes = { ...named, ...total, type: "button", class: "stack", onclick: () => browse(scene, handles, title) };
+  const top = h(
+    "span",
+    "stack-top",
+    handles.length > 0 && (front || drawBack()),
+    h("b", {}, count),
+  );
+  const attributes = {
+    ...named,
+    ...total,
+    type: "button",
+    class: "stack",
+    onclick: () => browse(scene, handles, title),
+  };
   return h("button", attributes, top, h("span", "stack-label", hint.label));
 }
 
 /** @type {DrawClosed} */
 function farHand(scene, handles, hint, title, named) {
   const backs = handles.slice(0, 7).map((_, place) => h("span", { "--place": place }, drawBack()));
-  const top = h("span", { class: "stack-top", "--count": backs.length }, backs, h("b", {}, handles.length));
-  const attributes = { ...named, type: "button", class: "stack far-hand", onclick: () => browse(scene, handles, title) };
+  const top = h(
+    "span",
+    { class: "stack-top", "--count": backs.length },
+    backs,
+    h("b", {}, handles.length),
+  );
+  const attributes = {
+    ...named,
+    type: "button",
+    class: "stack far-hand",
+    onclick: () => browse(scene, handles, title),
+  };
   return h("button", attributes, top, h("span", "stack-label", hint.label));
 }
 
@@ -98,8 +143,16 @@ function farHand(scene, handles, hint, title, named) {
 function browse(scene, handles, title) {
   const faces = handles.flatMap((it) => scene.face(it) ?? []).reverse();
   const unseen = handles.length - faces.length;
-  const note = handles.length === 0 ? "It is empty." : unseen > 0 && `${counted(unseen, "card")}, face down.`;
-  openDialog(title, [note && h("p", "quiet", note), faces.length > 0 && h("div", "card-grid", faces.map(browsable))], faces.length > 3 ? "wide" : "");
+  const note =
+    handles.length === 0 ? "It is empty." : unseen > 0 && `${counted(unseen, "card")}, face down.`;
+  openDialog(
+    title,
+    [
+      note && h("p", "quiet", note),
+      faces.length > 0 && h("div", "card-grid", faces.map(browsable)),
+    ],
+    faces.length > 3 ? "wide" : "",
+  );
 }
 
 /**
@@ -110,24 +163,52 @@ function browse(scene, handles, title) {
  */
 export function drawSlots(board, scene, hint) {
   const { view } = scene;
-  const heads = scene.cardsIn(scene.pileHint(hint.slots)?.shared ? view.game : scene.playerAt(scene.home), hint.slots ?? "");
+  const heads = scene.cardsIn(
+    scene.pileHint(hint.slots)?.shared ? view.game : scene.playerAt(scene.home),
+    hint.slots ?? "",
+  );
   const laneOf = (/** @type {number} */ handle) => {
     const link = view.entities[handle]?.fields[hint.link ?? ""];
     return typeof link === "object" && heads.includes(link.handle ?? -1) ? link.handle : null;
   };
-  const owners = hint.shared ? [view.game] : [...scene.rivals, scene.home].map((seat) => scene.playerAt(seat));
-  const hasStrays = owners.some((owner) => scene.cardsIn(owner, hint.name).some((it) => laneOf(it) === null));
+  const owners = hint.shared
+    ? [view.game]
+    : [...scene.rivals, scene.home].map((seat) => scene.playerAt(seat));
+  const hasStrays = owners.some((owner) =>
+    scene.cardsIn(owner, hint.name).some((it) => laneOf(it) === null),
+  );
   const lanes = [...heads, ...(hasStrays ? [null] : [])].map((head) => {
     const face = scene.face(head ?? 0);
     const cells = owners.map((owner) => {
       const cards = scene.cardsIn(owner, hint.name).filter((it) => laneOf(it) === head);
       const label = `${scene.nameOfHandle(owner)}: ${face?.name ?? hint.label}`;
-      const row = { class: `pile row size-${sizeOf(hint)}`, role: "group", "aria-label": label, "--count": cards.length };
-      return h("div", "room", h("div", row, cards.map((it) => board.card(it, formOf(hint)))));
+      const row = {
+        class: `pile row size-${sizeOf(hint)}`,
+        role: "group",
+        "aria-label": label,
+        "--count": cards.length,
+      };
+      return h(
+        "div",
+        "room",
+        h(
+          "div",
+          row,
+          cards.map((it) => board.card(it, formOf(hint))),
+        ),
+      );
     });
     const named = { type: "button", class: "lane-name", "data-handle": head, tabindex: -1 };
-    const name = face ? h("button", named, face.symbol && symbol(face.symbol), h("span", {}, face.name)) : h("span", "lane-name");
-    return h("div", { class: "lane", "data-lane": head, "--tint": face?.tint }, cells.slice(0, -1), name, cells.slice(-1));
+    const name = face
+      ? h("button", named, face.symbol && symbol(face.symbol), h("span", {}, face.name))
+      : h("span", "lane-name");
+    return h(
+      "div",
+      { class: "lane", "data-lane": head, "--tint": face?.tint },
+      cells.slice(0, -1),
+      name,
+      cells.slice(-1),
+    );
   });
   return h("div", { class: "lanes", role: "group", "aria-label": hint.label }, lanes);
 }

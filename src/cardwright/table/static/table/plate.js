@@ -21,10 +21,24 @@ export function drawPlate(scene, seat) {
   const isAway = kind !== "bot" && !online && !sharesDevice && table.stage === "playing";
   const state = conceded ? "conceded" : isAway && "away";
   const isActing = table.stage === "playing" && view.player === seat;
-  const avatar = h("span", { class: "seat-number", "data-seat": seat, "aria-hidden": "true" }, kind === "bot" ? icon("bot") : [...name][0]);
+  const avatar = h(
+    "span",
+    { class: "seat-number", "data-seat": seat, "aria-hidden": "true" },
+    kind === "bot" ? icon("bot") : [...name][0],
+  );
   const heading = h("span", "plate-name", h("bdi", {}, name), state && h("small", {}, ` ${state}`));
-  const attributes = { type: "button", class: `plate ${isActing ? "acting" : ""}`, "data-handle": handle, tabindex: -1 };
-  return h("button", attributes, avatar, h("span", "plate-words", heading, drawMeters(scene, handle, "player")));
+  const attributes = {
+    type: "button",
+    class: `plate ${isActing ? "acting" : ""}`,
+    "data-handle": handle,
+    tabindex: -1,
+  };
+  return h(
+    "button",
+    attributes,
+    avatar,
+    h("span", "plate-words", heading, drawMeters(scene, handle, "player")),
+  );
 }
 
 /**
@@ -33,10 +47,17 @@ export function drawPlate(scene, seat) {
  * @param {"player" | "table"} place
  */
 export function drawMeters(scene, handle, place) {
-  const shown = scene.meters(place).filter((it) => it.always || scene.number(handle, it.name) !== 0);
+  const shown = scene
+    .meters(place)
+    .filter((it) => it.always || scene.number(handle, it.name) !== 0);
   const tags = scene.tagsOn(handle).filter((it) => it.style !== "type");
   if (shown.length + tags.length === 0) return null;
-  return h("span", "meters", shown.map((it) => meter(scene, handle, it)), tags.map((it) => h("span", "note", it.label)));
+  return h(
+    "span",
+    "meters",
+    shown.map((it) => meter(scene, handle, it)),
+    tags.map((it) => h("span", "note", it.label)),
+  );
 }
 
 /**
@@ -49,13 +70,27 @@ function meter(scene, handle, hint) {
   const most = hint.out_of ? scene.number(handle, hint.out_of) : null;
   const sign = hint.icon || hint.symbol;
   const pipCount = hint.style === "pips" ? Math.max(value, most ?? 0) : 0;
-  const pips = Array.from({ length: pipCount <= MOST_PIPS ? pipCount : 0 }, (_, it) => h("i", it < value ? "full" : ""));
+  const pips = Array.from({ length: pipCount <= MOST_PIPS ? pipCount : 0 }, (_, it) =>
+    h("i", it < value ? "full" : ""),
+  );
   const label = `${hint.label} ${hint.names[value] ?? value}${most === null ? "" : ` of ${most}`}`;
   return h(
     "span",
-    { class: "meter", role: "img", "aria-label": label, title: label, "--colour": colourOf(hint), "data-field": hint.name },
+    {
+      class: "meter",
+      role: "img",
+      "aria-label": label,
+      title: label,
+      "--colour": colourOf(hint),
+      "data-field": hint.name,
+    },
     sign ? symbol(sign) : h("small", {}, hint.label),
-    h("b", {}, hint.names[value] ?? value, hint.style === "pips" && most !== null && h("small", {}, `/${most}`)),
+    h(
+      "b",
+      {},
+      hint.names[value] ?? value,
+      hint.style === "pips" && most !== null && h("small", {}, `/${most}`),
+    ),
     pips.length > 0 ? h("span", "pips", pips) : sign && h("small", "meter-name", hint.label),
   );
 }

@@ -11,7 +11,15 @@ import { tellEvent } from "./telling.js";
 /** @import { Scene } from "./scene.js" */
 
 /** In milliseconds, at the normal pace. */
-const BEATS = { move: 340, linger: 520, strike: 520, float: 1000, show: 1250, banner: 1100, breath: 260 };
+const BEATS = {
+  move: 340,
+  linger: 520,
+  strike: 520,
+  float: 1000,
+  show: 1250,
+  banner: 1100,
+  breath: 260,
+};
 const RATES = { normal: 1, fast: 2.2, instant: Infinity };
 
 export class Playback {
@@ -55,7 +63,9 @@ export class Playback {
 
   get #rate() {
     const rate = RATES[recall("pace")] ?? 1;
-    return this.skipping || document.hidden ? Infinity : (this.insisting ? Math.min(rate, RATES.fast) : rate) * this.haste;
+    return this.skipping || document.hidden
+      ? Infinity
+      : (this.insisting ? Math.min(rate, RATES.fast) : rate) * this.haste;
   }
 
   /** @param {number} milliseconds */
@@ -107,14 +117,17 @@ export class Playback {
     const { place = "nowhere", style } = scene.pileHint(step.origin?.pile) ?? {};
     if (place === "nowhere" || place === "hand" || style === "stack") return false;
     // A whole trick leaves together, and must be seen whole first.
-    const hasJustGrown = this.#movements.some((it) => it.place?.pile === step.origin?.pile && it.place?.owner === step.origin?.owner);
+    const hasJustGrown = this.#movements.some(
+      (it) => it.place?.pile === step.origin?.pile && it.place?.owner === step.origin?.owner,
+    );
     return hasJustGrown || this.#touched.has(step.subject?.handle);
   }
 
   /** @param {Step} step */
   #note(step) {
     this.#isStale = true;
-    if (step.kind === "moved" || step.kind === "made" || step.kind === "removed") this.#movements.push(step);
+    if (step.kind === "moved" || step.kind === "made" || step.kind === "removed")
+      this.#movements.push(step);
     else if (step.kind === "field" && this.#linger > 0) this.#touched.add(step.subject.handle);
   }
 
@@ -128,7 +141,11 @@ export class Playback {
     this.#touched.clear();
     if (rate === Infinity || !this.#isStale) return;
     this.#isStale = false;
-    const changed = this.motion.rearrange(() => this.#board.show(scene()), movements, BEATS.move / rate);
+    const changed = this.motion.rearrange(
+      () => this.#board.show(scene()),
+      movements,
+      BEATS.move / rate,
+    );
     await this.pause((changed ? BEATS.move : 0) + linger);
   }
 
@@ -138,7 +155,11 @@ export class Playback {
    */
   #turn(scene, isNews) {
     const { turn, active } = scene.view;
-    if (isNews) this.#journal.write(`Turn ${turn}${active === null ? "" : ` · ${scene.seatName(active)}`}`, "turn");
+    if (isNews)
+      this.#journal.write(
+        `Turn ${turn}${active === null ? "" : ` · ${scene.seatName(active)}`}`,
+        "turn",
+      );
   }
 
   /**
@@ -155,9 +176,13 @@ export class Playback {
     const hint = events.find((it) => it.name === event.name);
     // The action's own line has named the card that it plays.
     const { position, source } = this.#action ?? {};
-    const isEcho = hint?.style === "show" && event.cause === position && (!source?.card || source.handle === event.subject?.handle);
+    const isEcho =
+      hint?.style === "show" &&
+      event.cause === position &&
+      (!source?.card || source.handle === event.subject?.handle);
     if (isAction) this.#action = event;
-    if (line && isNews && !isEcho) this.#journal.write(line, isAction ? "action" : "effect", event.position);
+    if (line && isNews && !isEcho)
+      this.#journal.write(line, isAction ? "action" : "effect", event.position);
     if (this.#rate === Infinity || event.cancelled) return;
     const showsActions = isAction && !events.some((it) => it.style === "show");
     const style = showsActions ? "show" : hint?.style;
@@ -165,19 +190,32 @@ export class Playback {
     if (line) this.onLine(line);
     if (style === "harm" || style === "help") {
       if (!this.#board.find(event.subject?.handle)) await flush();
-      const [subject, amount] = [this.#board.find(event.subject?.handle), event.values[hint?.amount ?? ""]];
+      const [subject, amount] = [
+        this.#board.find(event.subject?.handle),
+        event.values[hint?.amount ?? ""],
+      ];
       if (!subject || typeof amount !== "number" || amount === 0) return;
-      this.motion.float(subject, `${style === "harm" ? "−" : "+"}${amount}`, style, BEATS.float / this.#rate);
+      this.motion.float(
+        subject,
+        `${style === "harm" ? "−" : "+"}${amount}`,
+        style,
+        BEATS.float / this.#rate,
+      );
       this.#linger = BEATS.breath;
     } else if (style === "strike") {
-      const [attacker, victim] = [this.#board.find(event.source?.handle), this.#board.find(event.subject?.handle)];
+      const [attacker, victim] = [
+        this.#board.find(event.source?.handle),
+        this.#board.find(event.subject?.handle),
+      ];
       if (!attacker || !victim) return;
       this.motion.lunge(attacker, victim, BEATS.strike / this.#rate);
       await this.pause(BEATS.strike / 2);
       this.#isRecoiling = true;
     } else if (style === "show") {
       const face = scene.faceOfRef(showsActions ? event.source : event.subject);
-      const holder = scene.view.entities[(showsActions ? event.source : event.subject)?.handle ?? 0]?.seat ?? scene.seat;
+      const holder =
+        scene.view.entities[(showsActions ? event.source : event.subject)?.handle ?? 0]?.seat ??
+        scene.seat;
       if (!face || face.rank || (isOwn && holder === scene.seat)) return;
       this.motion.holdUp(face, BEATS.show / this.#rate);
       await this.pause(BEATS.show * 0.9);

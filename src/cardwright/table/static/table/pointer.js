@@ -12,7 +12,10 @@ const LONG_PRESS_MILLISECONDS = 450;
 
 /** The key of the card at an element, and then that of its lane. @param {EventTarget | null} element */
 function keysAt(element) {
-  const keys = [nearest(element, "[data-handle]")?.dataset["handle"], nearest(element, "[data-lane]")?.dataset["lane"]];
+  const keys = [
+    nearest(element, "[data-handle]")?.dataset["handle"],
+    nearest(element, "[data-lane]")?.dataset["lane"],
+  ];
   return keys.filter(Boolean).map(Number);
 }
 
@@ -68,8 +71,14 @@ export function followPointer({ table, board }, input, layer, signal) {
     if (!dragged) return;
     isSpent = true;
     const home = (nearest(dragged.card, ".pile") ?? dragged.card).getBoundingClientRect();
-    const hasLeft = y < home.top - DRAG_PIXELS || y > home.bottom + DRAG_PIXELS || x < home.left || x > home.right;
-    attempt(() => input.drop(keysAt(document.elementFromPoint(x, y)), hasLeft, positionsAt(board, x)));
+    const hasLeft =
+      y < home.top - DRAG_PIXELS ||
+      y > home.bottom + DRAG_PIXELS ||
+      x < home.left ||
+      x > home.right;
+    attempt(() =>
+      input.drop(keysAt(document.elementFromPoint(x, y)), hasLeft, positionsAt(board, x)),
+    );
   }
 
   addEventListener("pointermove", moved, { signal });
@@ -80,8 +89,11 @@ export function followPointer({ table, board }, input, layer, signal) {
     const byKey = event.detail === 0;
     if (isSpent && !byKey) return;
     const keys = keysAt(event.target);
-    const isControl = nearest(event.target, "button, a, select, input, .bar, .top") || !(/** @type {Node} */ (event.target).isConnected);
-    if (keys.length > 0 || !isControl) attempt(() => input.tap(keys, byKey || lastSort === "mouse"));
+    const isControl =
+      nearest(event.target, "button, a, select, input, .bar, .top") ||
+      !(/** @type {Node} */ (event.target).isConnected);
+    if (keys.length > 0 || !isControl)
+      attempt(() => input.tap(keys, byKey || lastSort === "mouse"));
   });
 
   table.addEventListener("contextmenu", (event) => {
@@ -94,7 +106,8 @@ export function followPointer({ table, board }, input, layer, signal) {
   for (const name of ["pointerover", "focusin"]) {
     table.addEventListener(name, (event) => {
       const card = nearest(event.target, ".spot[data-handle]");
-      const isTouch = event instanceof PointerEvent ? event.pointerType !== "mouse" : lastSort !== "mouse";
+      const isTouch =
+        event instanceof PointerEvent ? event.pointerType !== "mouse" : lastSort !== "mouse";
       if (card && !isTouch) input.preview(Number(card.dataset["handle"]));
     });
   }
@@ -110,7 +123,9 @@ function positionsAt(board, x) {
   if (!scene) return new Map();
   const entries = scene.layout.piles.map(({ name }) => {
     const pile = board.findPile(scene.playerAt(scene.home), name);
-    const left = pile ? all(pile, ".spot").filter((it) => middleOf(it.getBoundingClientRect()).x < x) : [];
+    const left = pile
+      ? all(pile, ".spot").filter((it) => middleOf(it.getBoundingClientRect()).x < x)
+      : [];
     return /** @type {const} */ ([name, left.length]);
   });
   return new Map(entries);
@@ -131,7 +146,13 @@ class Drag {
     this.line = svg("path");
     this.tip = svg("circle", { r: 11 });
     const width = `${Math.min(card.offsetWidth, 120)}px`;
-    this.element = isCarried ? h("div", { class: "ghost carried", "--width": width }, card.firstElementChild?.cloneNode(true)) : svg("svg", "arrow", this.line, this.tip);
+    this.element = isCarried
+      ? h(
+          "div",
+          { class: "ghost carried", "--width": width },
+          card.firstElementChild?.cloneNode(true),
+        )
+      : svg("svg", "arrow", this.line, this.tip);
     layer.append(this.element);
     card.classList.toggle("carried-off", isCarried);
     table.classList.add("dragging");
@@ -143,8 +164,12 @@ class Drag {
    */
   moveTo(x, y) {
     const { start } = this;
-    if (this.element instanceof HTMLElement) Object.assign(this.element.style, { left: `${x}px`, top: `${y}px` });
-    this.line.setAttribute("d", `M${start.x} ${start.y}Q${start.x} ${(start.y + y) / 2 - 30} ${x} ${y}`);
+    if (this.element instanceof HTMLElement)
+      Object.assign(this.element.style, { left: `${x}px`, top: `${y}px` });
+    this.line.setAttribute(
+      "d",
+      `M${start.x} ${start.y}Q${start.x} ${(start.y + y) / 2 - 30} ${x} ${y}`,
+    );
     this.tip.setAttribute("transform", `translate(${x} ${y})`);
     const under = nearest(document.elementFromPoint(x, y), ".target:not(.lane-name)");
     for (const it of all(this.table, ".target")) it.classList.toggle("under", it === under);

@@ -16,16 +16,29 @@ export function promptFor(scene, choice, input) {
   const { held, advised } = choice;
   if (held) return heldPrompt(scene, choice, input);
   if (advised) {
-    const take = choice.isSeveral ? openButtons(scene, choice, input) : [button("Do it", () => input.commit(advised), { look: "primary" })];
+    const take = choice.isSeveral
+      ? openButtons(scene, choice, input)
+      : [button("Do it", () => input.commit(advised), { look: "primary" })];
     const dismiss = iconButton("close", "Cancel", () => input.release());
     const isPlace = choice.hint?.style === "position";
-    return { title: "Hint", detail: isPlace ? "The lit gap" : tellOption(scene, advised), tone: "advice", buttons: [dismiss, ...take] };
+    return {
+      title: "Hint",
+      detail: isPlace ? "The lit gap" : tellOption(scene, advised),
+      tone: "advice",
+      buttons: [dismiss, ...take],
+    };
   }
   const phase = scene.tagsOn(scene.playerAt(scene.home)).find((it) => it.about)?.about;
-  const title = choice.prompt || (choice.isAction ? "Your turn" : choice.byCard.size > 0 ? "Choose a card" : "Choose");
-  const marking = choice.hint?.most ? `${choice.marked.size} of ${choice.most} marked` : "Mark any, or none.";
+  const title =
+    choice.prompt ||
+    (choice.isAction ? "Your turn" : choice.byCard.size > 0 ? "Choose a card" : "Choose");
+  const marking = choice.hint?.most
+    ? `${choice.marked.size} of ${choice.most} marked`
+    : "Mark any, or none.";
   const acting = choice.byCard.size > 0 ? (phase ?? "Choose a lit card.") : "No card can be used.";
-  const detail = choice.isSeveral ? marking : choice.isAction ? acting : "";
+  const { asker } = input;
+  const asking = asker?.text ? `${asker.name}: ${asker.text}` : "";
+  const detail = choice.isSeveral ? marking : choice.isAction ? acting : asking;
   return { title, detail, buttons: openButtons(scene, choice, input) };
 }
 
@@ -38,12 +51,16 @@ function openButtons(scene, choice, input) {
   const { done } = choice;
   if (choice.isSeveral) {
     const label = choice.marked.size === 0 && done ? "Keep all" : choice.hint?.label || "Confirm";
-    return [button(label, () => input.commitMarked(), { look: "primary", disabled: !choice.isReady })];
+    return [
+      button(label, () => input.commitMarked(), { look: "primary", disabled: !choice.isReady }),
+    ];
   }
   const commands = choice.commands.map((options) => {
     const { label, style } = scene.ability(options[0]?.ability ?? null);
     const isMain = style === "main" || choice.commands.length === 1;
-    return button(label, () => input.take({ key: null, options }, true), { look: isMain ? "primary main" : "" });
+    return button(label, () => input.take({ key: null, options }, true), {
+      look: isMain ? "primary main" : "",
+    });
   });
   const more = input.hasUnseenActions && button("More…", () => input.listMoves());
   return [more, ...commands, done && button("Done", () => input.commit(done), { look: "main" })];
@@ -57,14 +74,24 @@ function openButtons(scene, choice, input) {
 function heldPrompt(scene, choice, input) {
   const { key = null, options = [] } = choice.held ?? {};
   const ref = key === null ? undefined : choice.refs.get(key);
-  const labelOf = (/** @type {string | null | undefined} */ ability) => scene.ability(ability ?? null).label;
+  const labelOf = (/** @type {string | null | undefined} */ ability) =>
+    scene.ability(ability ?? null).label;
   const name = ref ? scene.nameOf(ref) : labelOf(options[0]?.ability);
   const { plain, abilities } = choice;
   const buttons =
     abilities.length > 1
-      ? abilities.map((own) => button(labelOf(own[0]?.ability), () => input.take({ key, options: own }, true), { look: "primary" }))
+      ? abilities.map((own) =>
+          button(labelOf(own[0]?.ability), () => input.take({ key, options: own }, true), {
+            look: "primary",
+          }),
+        )
       : [plain && button(labelOf(plain.ability), () => input.commit(plain), { look: "primary" })];
   const text = (ref && scene.faceOfRef(ref)?.text) ?? "";
-  const title = choice.targets.size > 0 ? `${name}: choose a target` : name;
-  return { title, detail: text, buttons: [iconButton("close", "Cancel", () => input.release()), ...buttons] };
+  const isAiming = choice.targets.size > 0;
+  const detail = isAiming ? [name, text].filter(Boolean).join(": ") : text;
+  return {
+    title: isAiming ? "Choose a target" : name,
+    detail,
+    buttons: [iconButton("close", "Cancel", () => input.release()), ...buttons],
+  };
 }

@@ -24,7 +24,9 @@ export class Scene {
     this.home = seat ?? 0;
     for (const { handle: owner, piles } of Object.values(view.entities)) {
       for (const [pile, handles] of Object.entries(piles)) {
-        handles.forEach((handle, position) => handle && this.#places.set(handle, { owner, pile, position }));
+        handles.forEach(
+          (handle, position) => handle && this.#places.set(handle, { owner, pile, position }),
+        );
       }
     }
   }
@@ -68,7 +70,14 @@ export class Scene {
   face(handle) {
     const entity = this.view.entities[handle];
     if (!entity || this.isHolder(handle)) return null;
-    return faceOf(this.catalogue, entity.card, entity, this.placeOf(handle)?.pile);
+    const face = faceOf(this.catalogue, entity.card, entity, this.placeOf(handle)?.pile);
+    for (const [pile, handles] of Object.entries(entity.piles)) {
+      face.holds.push([
+        this.pileHint(pile)?.label ?? pile,
+        handles.map((it) => this.nameOfHandle(it)).join(", "),
+      ]);
+    }
+    return face;
   }
 
   /** As it is now, if it is in view, and otherwise as printed. @param {Ref | null} ref */
@@ -96,7 +105,13 @@ export class Scene {
 
   /** @param {string | null} name */
   ability(name) {
-    return this.layout.abilities.find((it) => it.name === name) ?? { name: name ?? "", label: name ?? "Choose", style: "plain" };
+    return (
+      this.layout.abilities.find((it) => it.name === name) ?? {
+        name: name ?? "",
+        label: name ?? "Choose",
+        style: "plain",
+      }
+    );
   }
 
   /** @param {"player" | "table"} place */

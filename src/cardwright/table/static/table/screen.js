@@ -33,9 +33,19 @@ import { Tray } from "./tray.js";
 export async function hostedTable(server, game, signal) {
   const { games } = await server.ask("games", {});
   const listing = games.find((it) => it.table.game === game);
-  if (!listing) throw new ServerRefusal({ code: "input", message: "There is no such game. It may have been deleted." });
-  const tokens = listing.seats.map(({ token }, seat) => (listing.table.seats[seat]?.kind === "here" ? token : undefined));
-  return tableScreen(server, { tokens: tokens.some(Boolean) ? tokens : [listing.watch.token], listing }, signal);
+  if (!listing)
+    throw new ServerRefusal({
+      code: "input",
+      message: "There is no such game. It may have been deleted.",
+    });
+  const tokens = listing.seats.map(({ token }, seat) =>
+    listing.table.seats[seat]?.kind === "here" ? token : undefined,
+  );
+  return tableScreen(
+    server,
+    { tokens: tokens.some(Boolean) ? tokens : [listing.watch.token], listing },
+    signal,
+  );
 }
 
 /**
@@ -49,13 +59,14 @@ export async function tableScreen(server, access, signal) {
   if (signal.aborted) return h("main");
   signal.addEventListener("abort", () => server.ask("leave", {}).catch(() => {}));
   dress(sitting.catalogue);
+  const board = new Board();
   /** @type {Parts} */
   const parts = {
     table: h("main", "table"),
     cover: h("div", "cover"),
     top: new Top(sitting, signal),
-    board: new Board(),
-    tray: new Tray(),
+    board,
+    tray: new Tray(board.element),
     bar: new Bar(),
     inspector: new Inspector(),
     journal: new Journal(),
@@ -65,15 +76,26 @@ export async function tableScreen(server, access, signal) {
   fill(
     parts.top.tools,
     sitting.hasTools && iconButton("tools", "Designer's tools", () => openTools(sitting)),
-    iconButton("replay", "Replay the last turn", () => director.replay(), { class: "icon-button replayer", "aria-keyshortcuts": "R" }),
+    iconButton("replay", "Replay the last turn", () => director.replay(), {
+      class: "icon-button replayer",
+      "aria-keyshortcuts": "R",
+    }),
     iconButton("menu", "Menu", () => openMenu(director)),
   );
   const felt = h("div", "felt", notice, parts.board.element, parts.tray.element);
-  const side = h("aside", { class: "side", "aria-label": "Close-up and log" }, parts.inspector.element, parts.journal.element);
+  const side = h(
+    "aside",
+    { class: "side", "aria-label": "Close-up and log" },
+    parts.inspector.element,
+    parts.journal.element,
+  );
   fill(parts.table, parts.top.element, felt, parts.bar.element, side, parts.cover, layer);
   followPointer(parts, director.input, layer, signal);
   followKeys(director, signal);
-  const closed = () => parts.table.replaceWith(messagePage("This game was deleted", "The host has removed it.", server.welcome.host));
+  const closed = () =>
+    parts.table.replaceWith(
+      messagePage("This game was deleted", "The host has removed it.", server.welcome.host),
+    );
   server.on("closed", ({ game }) => game === sitting.state.game && closed(), signal);
   director.start();
   return parts.table;
@@ -87,11 +109,20 @@ export async function tableScreen(server, access, signal) {
  */
 function reloadNotice(server, at, signal) {
   const notice = h("div", { class: "alarm", role: "alert", hidden: true });
-  server.on("reload", ({ stopped }) => {
-    notice.hidden = !stopped;
-    if (!stopped) return;
-    const where = `Under the new rules, this game stops at decision ${stopped.decision} of ${stopped.of}, “${stopped.text}”: ${stopped.message}`;
-    fill(notice, icon("warning"), h("p", {}, where), button("Go on from there", () => server.ask("reload", { at: at() }), { look: "small" }));
-  }, signal);
+  server.on(
+    "reload",
+    ({ stopped }) => {
+      notice.hidden = !stopped;
+      if (!stopped) return;
+      const where = `Under the new rules, this game stops at decision ${stopped.decision} of ${stopped.of}, “${stopped.text}”: ${stopped.message}`;
+      fill(
+        notice,
+        icon("warning"),
+        h("p", {}, where),
+        button("Go on from there", () => server.ask("reload", { at: at() }), { look: "small" }),
+      );
+    },
+    signal,
+  );
   return notice;
 }

@@ -2,13 +2,15 @@
 
 import { Scene } from "./scene.js";
 
-/** @import { Catalogue, Listing, Option, State, View } from "../link/protocol.js" */
+/** @import { Catalogue, Listing, Option, State, Update, View } from "../link/protocol.js" */
 /** @import { Server } from "../link/server.js" */
 
 /**
  * The tokens that this device holds, by seat if there are several. Only a host has the listing.
  * @typedef {{ tokens: (string | undefined)[], listing: Listing | null }} Access
  */
+
+const RULE_EVENTS = ["Acted", "Resolved", "Triggered"];
 
 export class Sitting {
   /** When the state came, by `performance.now`, which is what its clock counts from. */
@@ -59,6 +61,13 @@ export class Sitting {
     const seat = this.state.view?.player ?? -1;
     const playing = this.state.table.stage === "playing" && !this.state.table.seats[seat]?.conceded;
     return this.isShared && playing && this.access.tokens[seat] ? seat : null;
+  }
+
+  /** The card whose rule was running when this seat's own move led to a question. */
+  get asker() {
+    const { by, steps, seat } = /** @type {Partial<Update>} */ (this.state);
+    const running = steps?.findLast((it) => it.kind === "event" && RULE_EVENTS.includes(it.name));
+    return by === seat && running?.kind === "event" ? running.source : null;
   }
 
   /** @param {State} state */

@@ -44,5 +44,7 @@ export function tellOption(scene, { ability, card, target, value }) {
  */
 function tellAction(scene, ability, card, target) {
   const object = card && !scene.isHolder(card.handle) && scene.nameOf(card);
-  return [scene.ability(ability).label, object, target && `→ ${scene.nameOf(target)}`].filter(Boolean).join(" ");
+  return [scene.ability(ability).label, object, target && `→ ${scene.nameOf(target)}`]
+    .filter(Boolean)
+    .join(" ");
 }

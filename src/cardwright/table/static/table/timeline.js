@@ -16,7 +16,13 @@ export class Timeline {
   #isRunning = false;
   #isMoving = false;
   /** @type {HTMLInputElement} */
-  #slider = h("input", { type: "range", min: 0, max: 0, "aria-label": "Timeline", oninput: () => this.#jump(this.#point) });
+  #slider = h("input", {
+    type: "range",
+    min: 0,
+    max: 0,
+    "aria-label": "Timeline",
+    oninput: () => this.#jump(this.#point),
+  });
   #caption = h("p", { class: "caption", role: "status" });
   #run = iconButton("play", "Play", () => this.#setRunning(!this.#isRunning));
   #seats;
@@ -34,11 +40,21 @@ export class Timeline {
     this.playback = playback;
     this.signal = signal;
     const { table, seat } = sitting.state;
-    const names = table.seats.map((it, place) => /** @type {[string, string]} */ ([String(place), `As ${it.name}`]));
-    this.#seats = select(names, String(seat ?? 0), () => this.#jump(this.#point), { "aria-label": "Seen by" });
+    const names = table.seats.map(
+      (it, place) => /** @type {[string, string]} */ ([String(place), `As ${it.name}`]),
+    );
+    this.#seats = select(names, String(seat ?? 0), () => this.#jump(this.#point), {
+      "aria-label": "Seen by",
+    });
     const back = iconButton("back", "Previous decision", () => this.#jump(this.#point - 1));
     const on = iconButton("next", "Next decision", () => this.#jump(this.#point + 1, true));
-    this.#element = h("div", "timeline", this.#caption, this.#seats, h("div", "transport", back, this.#run, on, this.#slider));
+    this.#element = h(
+      "div",
+      "timeline",
+      this.#caption,
+      this.#seats,
+      h("div", "transport", back, this.#run, on, this.#slider),
+    );
   }
 
   get #point() {
@@ -117,7 +133,9 @@ export class Timeline {
     const sceneOf = (/** @type {View} */ view) => sitting.sceneOf(view, seat);
     const { turn = 0, by = null, text = "" } = this.#points[point] ?? {};
     const what = point === 0 ? "The start" : capitalised(text.replace(/#\d+/g, ""));
-    const heading = [`Turn ${turn}`, by !== null && sceneOf(frame.view).seatName(by)].filter(Boolean).join(" · ");
+    const heading = [`Turn ${turn}`, by !== null && sceneOf(frame.view).seatName(by)]
+      .filter(Boolean)
+      .join(" · ");
     fill(this.#caption, h("strong", {}, heading), " ", what);
     this.#slider.setAttribute("aria-valuetext", `${heading}: ${what}`);
     if (isAnimated && this.#shown?.point === point - 1 && this.#shown.seat === seat) {

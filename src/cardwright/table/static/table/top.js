@@ -20,7 +20,9 @@ export class Top {
    * @param {AbortSignal} signal
    */
   constructor(sitting, signal) {
-    const back = sitting.server.welcome.host && h("a", { class: "icon-button", href: "#", "aria-label": "Back to the lobby" }, icon("back"));
+    const back =
+      sitting.server.welcome.host &&
+      h("a", { class: "icon-button", href: "#", "aria-label": "Back to the lobby" }, icon("back"));
     const title = h("div", "top-title", h("h1", {}, sitting.catalogue.layout.title), this.#turn);
     this.element = h("header", "top", back, title, this.#clock, this.tools);
     const timer = setInterval(() => this.#tick(), 250);
@@ -30,7 +32,12 @@ export class Top {
   /** @param {Sitting} sitting */
   show({ state: { view, table, clock, seat }, heardAt }) {
     const stage = table.stage === "over" ? "Finished" : view?.turn ? `Turn ${view.turn}` : "";
-    fill(this.#turn, [stage, table.sandbox && "Sandbox", table.watchers > 0 && `${table.watchers} watching`].filter(Boolean).join(" · "));
+    fill(
+      this.#turn,
+      [stage, table.sandbox && "Sandbox", table.watchers > 0 && `${table.watchers} watching`]
+        .filter(Boolean)
+        .join(" · "),
+    );
     this.#clock.hidden = !clock;
     this.#tick = () => {
       if (!clock) return;

@@ -14,6 +14,12 @@ const MOST_BUTTONS = 16;
 export class Tray {
   element = h("section", { class: "tray", hidden: true, "aria-label": "Choices" });
   #shown = "";
+  #beneath;
+
+  /** @param {HTMLElement} beneath What it covers, and keeps from the keyboard. */
+  constructor(beneath) {
+    this.#beneath = beneath;
+  }
 
   /**
    * @param {Scene} scene
@@ -30,22 +36,37 @@ export class Tray {
     const cards = keys.map((key) => {
       const ref = choice.refs.get(key) ?? null;
       const face = scene.faceOfRef(ref);
-      const attributes = { type: "button", class: "spot", "data-handle": key, "aria-label": face ? spoken(face) : "Face-down card" };
+      const attributes = {
+        type: "button",
+        class: "spot",
+        "data-handle": key,
+        "aria-label": face ? spoken(face) : "Face-down card",
+      };
       return h("button", attributes, face ? drawCard(face, "card") : drawBack());
     });
-    const peek = button("See the table", () => {
-      const isAside = this.element.classList.toggle("aside");
-      fill(peek, isAside ? "Back to the choice" : "See the table");
-    }, { look: "small" });
-    const content = [cards.length > 0 && h("div", { class: "tray-cards", "--count": cards.length }, cards), valueButtons(values, choice, pick)];
+    const peek = button(
+      "See the table",
+      () => {
+        const isFolded = this.element.classList.toggle("folded");
+        this.#beneath.inert = !isFolded;
+        fill(peek, isFolded ? "Back to the choice" : "See the table");
+      },
+      { look: "small" },
+    );
+    const content = [
+      cards.length > 0 && h("div", { class: "tray-cards", "--count": cards.length }, cards),
+      valueButtons(values, choice, pick),
+    ];
     fill(this.element, h("h2", {}, choice.prompt || "Choose"), content, peek);
     this.element.className = "tray";
     this.element.hidden = false;
+    this.#beneath.inert = true;
   }
 
   hide() {
     this.#shown = "";
     this.element.hidden = true;
+    this.#beneath.inert = false;
     fill(this.element);
   }
 }
@@ -57,8 +78,18 @@ export class Tray {
  */
 function valueButtons(values, choice, pick) {
   if (values.length === 0) return null;
-  if (values.length <= MOST_BUTTONS) return h("div", "tray-values", values.map((it) => button(String(it.value), () => pick(it), { look: "large" })));
-  const list = select(values.map((it, place) => [String(place), String(it.value)]), "0", () => {}, { "aria-label": choice.prompt || "Choose" });
+  if (values.length <= MOST_BUTTONS)
+    return h(
+      "div",
+      "tray-values",
+      values.map((it) => button(String(it.value), () => pick(it), { look: "large" })),
+    );
+  const list = select(
+    values.map((it, place) => [String(place), String(it.value)]),
+    "0",
+    () => {},
+    { "aria-label": choice.prompt || "Choose" },
+  );
   const choose = () => values.slice(list.selectedIndex, list.selectedIndex + 1).forEach(pick);
   return h("div", "tray-values", list, button("Choose", choose, { look: "primary" }));
 }

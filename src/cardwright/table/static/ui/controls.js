@@ -14,7 +14,12 @@ import { attempt } from "./notices.js";
  * @param {{ icon?: IconName, look?: string, disabled?: boolean }} [style]
  */
 export function button(label, action, { icon: name, look = "", disabled = false } = {}) {
-  const attributes = { type: "button", class: `button ${look}`, disabled, onclick: () => attempt(action) };
+  const attributes = {
+    type: "button",
+    class: `button ${look}`,
+    disabled,
+    onclick: () => attempt(action),
+  };
   return h("button", attributes, name && icon(name), h("span", {}, label));
 }
 
@@ -44,8 +49,14 @@ export function field(label, control) {
  * @param {Attributes} [attributes]
  */
 export function select(choices, chosen, changed, attributes = {}) {
-  const options = choices.map(([value, label]) => h("option", { value, selected: value === chosen }, label));
-  return h("select", { ...attributes, onchange: (event) => attempt(() => changed(event.target.value)) }, options);
+  const options = choices.map(([value, label]) =>
+    h("option", { value, selected: value === chosen }, label),
+  );
+  return h(
+    "select",
+    { ...attributes, onchange: (event) => attempt(() => changed(event.target.value)) },
+    options,
+  );
 }
 
 let groups = 0;
@@ -62,7 +73,12 @@ export function segments(label, choices, chosen, changed) {
   const name = `segments-${groups++}`;
   const radios = choices.map(([value, text]) => {
     const onchange = () => attempt(() => changed(value));
-    return h("label", {}, h("input", { type: "radio", name, checked: value === chosen, onchange }), h("span", {}, text));
+    return h(
+      "label",
+      {},
+      h("input", { type: "radio", name, checked: value === chosen, onchange }),
+      h("span", {}, text),
+    );
   });
   return h("div", { class: "segments", role: "radiogroup", "aria-label": label }, radios);
 }
@@ -76,7 +92,12 @@ export function segments(label, choices, chosen, changed) {
 export function toggle(label, detail, checked, changed) {
   const input = h("input", { type: "checkbox", role: "switch", checked });
   input.onchange = () => attempt(() => changed(input.checked));
-  return h("label", "toggle", h("span", {}, h("strong", {}, label), detail && h("small", {}, detail)), input);
+  return h(
+    "label",
+    "toggle",
+    h("span", {}, h("strong", {}, label), detail && h("small", {}, detail)),
+    input,
+  );
 }
 
 /**

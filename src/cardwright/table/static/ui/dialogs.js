@@ -12,9 +12,19 @@ import { all, h } from "./dom.js";
  * @returns {HTMLDialogElement}
  */
 export function openDialog(title, content, look = "") {
-  const header = h("header", {}, h("h2", {}, title), iconButton("close", "Close", () => dialog.close()));
+  const header = h(
+    "header",
+    {},
+    h("h2", {}, title),
+    iconButton("close", "Close", () => dialog.close()),
+  );
   /** @type {HTMLDialogElement} */
-  const dialog = h("dialog", { class: `sheet ${look}`, "aria-label": title }, header, h("div", "sheet-body", content));
+  const dialog = h(
+    "dialog",
+    { class: `sheet ${look}`, "aria-label": title },
+    header,
+    h("div", "sheet-body", content),
+  );
   return present(dialog);
 }
 
@@ -23,7 +33,10 @@ export function present(dialog) {
   // The press must begin outside too: a long press that opened it, or a text selection, may end there.
   let pressedOutside = false;
   dialog.addEventListener("pointerdown", (event) => (pressedOutside = event.target === dialog));
-  dialog.addEventListener("click", (event) => pressedOutside && event.target === dialog && dialog.close());
+  dialog.addEventListener(
+    "click",
+    (event) => pressedOutside && event.target === dialog && dialog.close(),
+  );
   dialog.addEventListener("close", () => dialog.remove());
   document.body.append(dialog);
   dialog.showModal();
@@ -46,6 +59,12 @@ export function confirmed(title, detail, verb, otherwise = "Cancel") {
     button(otherwise, () => dialog.close()),
     button(verb, () => dialog.close("yes"), { look: "primary" }),
   ];
-  const dialog = openDialog(title, [h("p", "quiet", detail), h("div", "buttons end", buttons)], "narrow");
-  return new Promise((resolve) => dialog.addEventListener("close", () => resolve(dialog.returnValue === "yes")));
+  const dialog = openDialog(
+    title,
+    [h("p", "quiet", detail), h("div", "buttons end", buttons)],
+    "narrow",
+  );
+  return new Promise((resolve) =>
+    dialog.addEventListener("close", () => resolve(dialog.returnValue === "yes")),
+  );
 }

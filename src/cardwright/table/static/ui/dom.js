@@ -83,5 +83,7 @@ export function all(parent, selector) {
  * @param {string} selector
  */
 export function nearest(start, selector) {
-  return start instanceof Element ? /** @type {HTMLElement | null} */ (start.closest(selector)) : null;
+  return start instanceof Element
+    ? /** @type {HTMLElement | null} */ (start.closest(selector))
+    : null;
 }

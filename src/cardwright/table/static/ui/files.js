@@ -23,7 +23,9 @@ export function pickFile() {
 
 /** @param {File} file */
 export async function base64Of(file) {
-  return btoa(Array.from(new Uint8Array(await file.arrayBuffer()), (it) => String.fromCharCode(it)).join(""));
+  return btoa(
+    Array.from(new Uint8Array(await file.arrayBuffer()), (it) => String.fromCharCode(it)).join(""),
+  );
 }
 
 /** @param {string} text */
@@ -37,7 +39,8 @@ export async function copyText(text) {
     box.select();
     const copied = document.execCommand("copy");
     box.remove();
-    if (!copied) throw new Refusal("This browser does not let the page copy. Select the text instead.");
+    if (!copied)
+      throw new Refusal("This browser does not let the page copy. Select the text instead.");
   }
   toast("Copied");
 }

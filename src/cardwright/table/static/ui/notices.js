@@ -14,7 +14,11 @@ document.body.append(spoken);
  */
 export function toast(text, tone = "plain") {
   document.querySelector(".toast")?.remove();
-  const element = h("div", { class: `toast ${tone}`, role: tone === "fault" ? "alert" : "status" }, text);
+  const element = h(
+    "div",
+    { class: `toast ${tone}`, role: tone === "fault" ? "alert" : "status" },
+    text,
+  );
   // All that lies outside an open dialog is behind it, and silent.
   ([...document.querySelectorAll("dialog[open]")].at(-1) ?? document.body).append(element);
   setTimeout(() => element.remove(), TOAST_MILLISECONDS + text.length * 30);

@@ -2,7 +2,12 @@
 
 /** "CannotAfford" and "starting_life" as "Cannot afford" and "Starting life". @param {string} name */
 export function spaced(name) {
-  return capitalised(name.replace(/([a-z\d])([A-Z])/g, "$1 $2").replaceAll("_", " ").toLowerCase());
+  return capitalised(
+    name
+      .replace(/([a-z\d])([A-Z])/g, "$1 $2")
+      .replaceAll("_", " ")
+      .toLowerCase(),
+  );
 }
 
 /** "DivineShield" as "Divine Shield". @param {string} name */
@@ -35,5 +40,7 @@ export function listed(items) {
  */
 export function matches(text, search) {
   const plain = (/** @type {string} */ it) => it.toLowerCase().replaceAll("\u2019", "'");
-  return plain(search).split(/\s+/).every((word) => plain(text).includes(word));
+  return plain(search)
+    .split(/\s+/)
+    .every((word) => plain(text).includes(word));
 }
