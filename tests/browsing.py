@@ -32,7 +32,8 @@ class Visitor:
     def __init__(self, browser, server, device=DESKTOP, pace="instant", **options):
         self.server, self.faults = server, []
         self.by_touch = device.get("has_touch", False)
-        self.context = browser.new_context(**device, **options)
+        # With no graphics card, painting is most of the cost, and this quarters it.
+        self.context = browser.new_context(**{"device_scale_factor": 0.5} | device | options)
         self.context.set_default_timeout(PATIENCE)
         self.context.add_init_script(f"localStorage.setItem('cardwright-1:pace', '\"{pace}\"')")
         self.page = page = self.context.new_page()

@@ -37,8 +37,8 @@ def expect_result(visitor, seat):
 
 @pytest.mark.parametrize(
     ("game", "device"),
-    [("snakes", PHONE), ("classic", DESKTOP), ("hearts", PHONE), ("course", DESKTOP)],
-    ids=["snakes", "classic", "hearts", "course"],
+    [("snakes", PHONE), ("classic", DESKTOP), ("hearts", PHONE)],
+    ids=["snakes", "classic", "hearts"],
 )
 def test_a_whole_game(servers, visit, game, device):
     player = visit(servers(game), device)

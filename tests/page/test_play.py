@@ -206,3 +206,43 @@ def test_a_deck_is_pasted_mended_and_played(servers, visit):
     page.reload()
     player.push("Start game")
     expect(player.card("Rexxar", ".home")).to_be_attached()
+
+
+def test_choices_in_mid_effect_come_up_over_the_table(servers, visit):
+    player = visit(servers("snakes"), PHONE)
+    client = player.sandbox()
+    client.change("set", entity=client.view["players"][0], field="Food", value=9)
+    spawn(client, player, 0, "Discard", "Boomslang", "KingCobra")
+    spawn(client, player, 0, "Hand", "ScentTrail", "EyelashViper")
+    tray = player.page.locator(".tray")
+    player.press(player.card("Eyelash", ".hands"))
+    player.push("Desert")
+    expect(tray).to_contain_text("Which colour is it?")
+    expect(player.page.locator(".bar")).to_contain_text("Eyelash Viper: Ambush.")
+    player.push("Gold")
+    expect(player.card("Eyelash", ".lane")).to_have_accessible_name(re.compile("Strength 3"))
+    player.press(player.card("Scent Trail", ".hands"))
+    player.push("Play")
+    expect(tray.locator(".spot")).to_contain_text(["Boomslang", "King Cobra"])
+    player.press(player.card("King Cobra", ".tray"))
+    player.push("Choose")
+    expect(player.card("King Cobra", ".hands")).to_be_visible()
+
+
+def test_an_attack_is_animated(servers, visit):
+    player = visit(servers("classic"), pace="fast")
+    client = duel(player)
+    spawn(client, player, 0, "Board", "RiverCrocolisk")
+    spawn(client, player, 1, "Board", "Wisp")
+    player.page.evaluate("""() => {
+      window.effects = [];
+      const note = ({ addedNodes }) => effects.push(...[...addedNodes].map((it) => it.textContent));
+      const observer = new MutationObserver((changes) => changes.forEach(note));
+      observer.observe(document.querySelector('.effects'), { childList: true });
+    }""")
+    player.press(player.card("River"))
+    player.press(player.card("Wisp"))
+    player.rest(client.at)
+    on_the_wisp, on_the_attacker, dying = player.page.evaluate("effects")
+    assert (on_the_wisp, on_the_attacker) == ("\N{MINUS SIGN}2", "\N{MINUS SIGN}1")
+    assert dying.startswith("Wisp")

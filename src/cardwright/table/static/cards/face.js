@@ -6,12 +6,15 @@ import { diceFor } from "./emblem.js";
 /** @import { Card, Catalogue, Entity, FieldHint, Layout } from "../link/protocol.js" */
 
 /**
- * @typedef {{ field: string, name: string, value: number, shown: string, most: number | null, corner: string,
+ * @typedef {{ field: string, name: string, value: number, shown: string, most: number | null,
+ *   corner: string,
  *   tone: string, symbol: string, colour: string | null, printed: boolean, about: string }} Badge
- * @typedef {{ name: string, look: string, colour: string | null, printed: boolean, about: string }} Mark
+ * @typedef {{ name: string, look: string, colour: string | null, printed: boolean, about: string }}
+ *   Mark
  * @typedef {{ name: string, text: string, flavour: string, art: string | null, tint: string,
  *   symbol: string, rank: string, portrait: boolean, types: string[], keywords: string[],
- *   badges: Badge[], marks: Mark[], effects: string[], holds: [pile: string, cards: string][], glowing: boolean }} Face
+ *   badges: Badge[], marks: Mark[], effects: string[], holds: [pile: string, cards: string][],
+ *   glowing: boolean }} Face
  */
 
 /** @type {Record<string, string>} */

@@ -43,9 +43,9 @@ export function settingRow(first, tune) {
     const fits = Number(text) >= (lowest ?? -Infinity) && Number(text) <= (highest ?? Infinity);
     if (/^[+-]?\d{1,10}$/.test(text) && fits) return set(Number(text));
     input.value = String(value);
-    throw new Refusal(
-      `${label} takes a whole number${lowest === null ? "" : ` from ${lowest}`}${highest === null ? "" : ` up to ${highest}`}.`,
-    );
+    const from = lowest === null ? "" : ` from ${lowest}`;
+    const to = highest === null ? "" : ` up to ${highest}`;
+    throw new Refusal(`${label} takes a whole number${from}${to}.`);
   }
 
   const named = { "aria-label": label };

@@ -18,13 +18,16 @@ export const VERSION = 1;
  *   always: boolean, icon: string, names: Record<number, string>, about: string }} FieldHint
  * @typedef {{ name: string, label: string, style: string, icon: string, symbol: string,
  *   colour: string | null, about: string }} TagHint
- * @typedef {{ name: string, style: string, icon: string, symbol: string, colour: string | null }} FaceHint
+ * @typedef {{ name: string, style: string, icon: string, symbol: string, colour: string | null }}
+ *   FaceHint
  * @typedef {{ name: string, style: string, amount: string | null, text: string }} EventHint
  * @typedef {{ name: string, label: string, style: string }} AbilityHint
- * @typedef {{ name: string, style: string, pile: string | null, fewest: number, most: number | null,
+ * @typedef {{ name: string, style: string, pile: string | null, fewest: number, most: number |
+ *   null,
  *   label: string }} QuestionHint
  * @typedef {{ title: string, about: string, colour: string | null, glow: string | null,
- *   piles: PileHint[], fields: FieldHint[], tags: TagHint[], faces: FaceHint[], events: EventHint[],
+ *   piles: PileHint[], fields: FieldHint[], tags: TagHint[], faces: FaceHint[], events:
+ *   EventHint[],
  *   abilities: AbilityHint[], questions: QuestionHint[], reasons: Record<string, string> }} Layout
  */
 
@@ -46,7 +49,8 @@ export const VERSION = 1;
  *   conceded: boolean }} Seat
  * @typedef {{ game: string, stage: string, sandbox: boolean, clocks: boolean, watchers: number,
  *   result: { winners: number[], why: string } | null, seats: Seat[] }} Table
- * @typedef {{ table: Table, created: number, turn: number, seats: { token?: string, link?: string }[],
+ * @typedef {{ table: Table, created: number, turn: number, seats: { token?: string, link?: string
+ *   }[],
  *   watch: { token: string, link: string } }} Listing
  * @typedef {{ kind: string, name?: string, bot?: string, deck?: string }} SeatRequest
  */
@@ -54,7 +58,8 @@ export const VERSION = 1;
 /**
  * @typedef {{ card: string | null, handle: number | null }} Ref
  * @typedef {{ handle: number, card: string, seat: number | null, tags: string[],
- *   fields: Record<string, number | Ref>, effects: string[], piles: Record<string, number[]> }} Entity
+ *   fields: Record<string, number | Ref>, effects: string[], piles: Record<string, number[]> }}
+ *   Entity
  * @typedef {{ turn: number, active: number | null, player: number | null, over: boolean,
  *   winners: number[], game: number, players: number[], entities: Record<number, Entity> }} View
  * @typedef {{ text: string, ability: string | null, value: number | string | null,
@@ -74,7 +79,8 @@ export const VERSION = 1;
  *   origin?: Place | null, place?: Place | null, entities?: Entity[] }} Movement
  * @typedef {{ kind: "shuffled" | "became" | "seat" | "effects" | "field" | "field_hidden" | "tag",
  *   subject: Ref, name: string, new: any }} Alteration
- * @typedef {GameEvent | Movement | Alteration | { kind: "turn", turn: number, active: number | null }
+ * @typedef {GameEvent | Movement | Alteration | { kind: "turn", turn: number, active: number | null
+ *   }
  *   | { kind: "result", over: boolean, winners: number[] }} Step
  * @typedef {{ by: number | null, steps: Step[] | null, view: View }} Frame
  * @typedef {State & { by: number | null, why: string, steps: Step[] | null }} Update
@@ -96,7 +102,8 @@ export const VERSION = 1;
  * @typedef {{
  *   hello: [{ protocol: number, token?: string }, Welcome],
  *   catalogue: [{ current?: boolean }, Catalogue],
- *   create: [{ seats: SeatRequest[], clocks: boolean, sandbox: boolean, seed?: number, any_deck?: boolean }, Listing],
+ *   create: [{ seats: SeatRequest[], clocks: boolean, sandbox: boolean, seed?: number, any_deck?:
+ *   boolean }, Listing],
  *   games: [{}, { games: Listing[] }],
  *   delete: [{ game: string }, {}],
  *   invitation: [{ token: string }, { table: Table, seat: number, needs_deck: boolean }],
@@ -107,7 +114,8 @@ export const VERSION = 1;
  *   sit: [{ token: string }, State],
  *   leave: [{}, {}],
  *   decide: [At & { option: string }, At],
- *   why: [{ card: number, target?: number }, { reasons: { ability: string, reason: string, message: string }[] }],
+ *   why: [{ card: number, target?: number }, { reasons: { ability: string, reason: string, message:
+ *   string }[] }],
  *   hint: [At, At & { advice: { option: string, value: number | null }[] }],
  *   concede: [{}, {}],
  *   replay: [{}, { before: View, frames: Frame[] }],

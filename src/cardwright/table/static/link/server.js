@@ -129,7 +129,10 @@ export class Server {
     });
   }
 
-  /** @param {{ push?: string, re: number, ok?: unknown, error?: { code: string, message: string } }} message */
+  /**
+   * @param {{ push?: string, re: number, ok?: unknown, error?: { code: string, message: string } }}
+   *   message
+   */
   #receive(message) {
     if (message.push) return this.#tell(message.push, message);
     const waiting = this.#waiting.get(message.re);

@@ -12,7 +12,10 @@ export class Bar {
   #tools = h("div", "bar-tools");
   element = h("div", { class: "bar", role: "group", "aria-label": "Your moves" });
 
-  /** @param {{ title: string, detail?: string, tone?: string, buttons?: Child[], tools?: Child[] }} content */
+  /**
+   * @param {{ title: string, detail?: string, tone?: string, buttons?: Child[], tools?: Child[] }}
+   *   content
+   */
   show({ title, detail = "", tone = "", buttons = [], tools = [] }) {
     if (this.#title.textContent !== title) fill(this.#title, title);
     if (this.#detail.textContent !== detail) fill(this.#detail, detail);

@@ -22,9 +22,15 @@ export class Input {
   choice = null;
   /** @type {number | null} */
   #inspected = null;
-  /** Why the last card that was tried cannot be used. @type {{ title: string, detail: string } | null} */
+  /**
+   * Why the last card that was tried cannot be used.
+   * @type {{ title: string, detail: string } | null}
+   */
   #refusal = null;
-  /** Where the held card was dropped, in case the rules ask for its position. @type {Map<string, number>} */
+  /**
+   * Where the held card was dropped, in case the rules ask for its position.
+   * @type {Map<string, number>}
+   */
   #droppedAt = new Map();
   #hasGaps = false;
   #director;

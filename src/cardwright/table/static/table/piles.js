@@ -84,7 +84,10 @@ function turnsTo(scene, handle, place) {
   return ((scene.view.entities[handle]?.seat ?? place) - scene.home) / scene.view.players.length;
 }
 
-/** @typedef {(scene: Scene, handles: number[], hint: PileHint, title: string, named: Record<string, string>) => HTMLElement} DrawClosed */
+/**
+ * @typedef {(scene: Scene, handles: number[], hint: PileHint, title: string, named: Record<string,
+ *   string>) => HTMLElement} DrawClosed
+ */
 
 /** @type {DrawClosed} */
 function stack(scene, handles, hint, title, named) {

@@ -10,7 +10,10 @@ import { middleOf } from "./motion.js";
 const DRAG_PIXELS = 12;
 const LONG_PRESS_MILLISECONDS = 450;
 
-/** The key of the card at an element, and then that of its lane. @param {EventTarget | null} element */
+/**
+ * The key of the card at an element, and then that of its lane.
+ * @param {EventTarget | null} element
+ */
 function keysAt(element) {
   const keys = [
     nearest(element, "[data-handle]")?.dataset["handle"],
@@ -26,7 +29,10 @@ function keysAt(element) {
  * @param {AbortSignal} signal
  */
 export function followPointer({ table, board }, input, layer, signal) {
-  /** @type {{ card: HTMLElement, key: number, x: number, y: number, timer: number, drag?: Drag } | null} */
+  /**
+   * @type {{ card: HTMLElement, key: number, x: number, y: number, timer: number, drag?: Drag } |
+   *   null}
+   */
   let press = null;
   let isSpent = false;
   let lastSort = "mouse";

@@ -61,7 +61,10 @@ export class Scene {
     return this.view.players[seat] ?? 0;
   }
 
-  /** Whether it is a player, or the game, and so no card. @param {number | null | undefined} handle */
+  /**
+   * Whether it is a player, or the game, and so no card.
+   * @param {number | null | undefined} handle
+   */
   isHolder(handle) {
     return handle === this.view.game || this.view.players.includes(handle ?? 0);
   }

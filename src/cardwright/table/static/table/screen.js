@@ -114,7 +114,9 @@ function reloadNotice(server, at, signal) {
     ({ stopped }) => {
       notice.hidden = !stopped;
       if (!stopped) return;
-      const where = `Under the new rules, this game stops at decision ${stopped.decision} of ${stopped.of}, “${stopped.text}”: ${stopped.message}`;
+      const { decision, of, text, message } = stopped;
+      const place = `decision ${decision} of ${of}, “${text}”`;
+      const where = `Under the new rules, this game stops at ${place}: ${message}`;
       fill(
         notice,
         icon("warning"),

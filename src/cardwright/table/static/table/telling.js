@@ -15,7 +15,8 @@ export function tellEvent(scene, event) {
   const hint = scene.layout.events.find((it) => it.name === name);
   if (name === "Acted" && !hint && subject) {
     const target = typeof values["target"] === "object" ? values["target"] : null;
-    return `${scene.nameOf(subject)}: ${tellAction(scene, String(values["ability"]), source, target ?? null)}`;
+    const action = tellAction(scene, String(values["ability"]), source, target ?? null);
+    return `${scene.nameOf(subject)}: ${action}`;
   }
   if (!hint?.text || event.cancelled) return "";
   const named = new Map(Object.entries({ ...values, subject, source }));

@@ -1,6 +1,9 @@
 // Small pieces of English.
 
-/** "CannotAfford" and "starting_life" as "Cannot afford" and "Starting life". @param {string} name */
+/**
+ * "CannotAfford" and "starting_life" as "Cannot afford" and "Starting life".
+ * @param {string} name
+ */
 export function spaced(name) {
   return capitalised(
     name
