@@ -95,7 +95,7 @@ class Game:
         self._state = state
         self._status = status_of(state)
         self._options: tuple[Option, ...] | None = None
-        self._option_rows = b""
+        self._option_rows: bytes | None = None
 
     @property
     def rules(self) -> Rules:
@@ -145,7 +145,8 @@ class Game:
         """What `player` may do now. Their order depends only on what that player can see."""
         if self._options is None:
             try:
-                self._option_rows = self._fetch("list_options")
+                if self._option_rows is None:
+                    self._option_rows = self._fetch("list_options")
                 self._options = self._rules._option_reader.read(self._option_rows)
             except GARBLED as error:
                 self._machine().blame(error)
@@ -183,6 +184,7 @@ class Game:
         for export, arguments, text, _ in reversed(again):
             twin._advance(export, arguments, text)
         self._state, self._status, self._options = twin._state, twin._status, None
+        self._option_rows = None
         self._past, self._chunks = earlier, self._chunks[1] if self._chunks else None
         self._notify(None)
 
@@ -204,7 +206,7 @@ class Game:
         prompt = manifest.sites[status.prompt].prompt if deciding else ""
         content, machine, knowledge = self._fetch("view_for", seat), self._machine(), None
         if "known_to" in machine.exports:
-            rows = self._option_rows if deciding else b""
+            rows = (self._option_rows if deciding else None) or b""
             known = self._fetch("known_to", seat)
             knowledge = Knowledge(known, self._tuning, rows, self._heard_by(seat))
         view = new_view(self._rules, seat, status, options, prompt, content, knowledge)
@@ -326,11 +328,9 @@ class Game:
         # Until it is saved, what the machine holds is no game's state.
         machine.resident = None
         try:
-            machine.exports[export](*arguments)
+            state, chunk, self._option_rows = machine.advance(export, arguments)
         except Trapped as trap:
             raise limit_error(machine, trap) from None
-        chunk = machine.fetch("take_log") if level else b""
-        state = machine.save()
         if self._logging:
             self._chunks = (chunk, self._chunks)
         kept = text is None or not self._past or not self._status.decisions % CHECKPOINT_GAP

@@ -32,10 +32,11 @@ class Status(NamedTuple):
 
 
 _STATUS = struct.Struct("<8i")
+_SIZES = struct.Struct("<2i")
 
 
 def status_of(state: bytes) -> Status:
-    return Status._make(_STATUS.unpack_from(state))
+    return tuple.__new__(Status, _STATUS.unpack_from(state))
 
 
 def as_signed(word: int) -> int:
@@ -61,6 +62,8 @@ class Machine:
         self.resident: bytes | None = None
         self._tuning: Tuning = ()
         self._logging = 0
+        # A module from a file is asked step by step, so that each answer can be checked.
+        self._take_option = exports.get("take_option") if self.trusted else None
         self._buffer = memory[exports["buffer_address"]() :]
 
     def read(self, words: int) -> bytes:
@@ -94,7 +97,8 @@ class Machine:
             self.exports["set_deck"](seat, len(words) // 2)
 
     def load(self, state: bytes, tuning: Tuning) -> None:
-        self.tune(tuning)
+        if tuning is not self._tuning:
+            self.tune(tuning)
         if state is not self.resident:
             self.write(state)
             self.exports["load_state"]()
@@ -103,6 +107,18 @@ class Machine:
     def save(self) -> bytes:
         self.resident = self.read(self.exports["save_state"]())
         return self.resident
+
+    def advance(self, export: str, arguments: tuple[int, ...]) -> tuple[bytes, bytes, bytes | None]:
+        """Play on. Gives the state, what was logged, and perhaps the next options."""
+        if export != "apply_option" or not self._take_option:
+            self.exports[export](*arguments)
+            chunk = self.fetch("take_log") if self._logging else b""
+            return self.save(), chunk, None
+        buffer, end = self._buffer, 4 * self._take_option(*arguments) - _SIZES.size
+        state_words, log_words = _SIZES.unpack_from(buffer, end)
+        log_start, log_end = 4 * state_words, 4 * (state_words + log_words)
+        state = self.resident = buffer[:log_start].tobytes()
+        return state, buffer[log_start:log_end].tobytes(), buffer[log_end:end].tobytes()
 
     def blame(self, error: Exception) -> NoReturn:
         """For a `GARBLED` error. With a module of our own making, the fault is Cardwright's."""

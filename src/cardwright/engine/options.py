@@ -10,6 +10,7 @@ from cardwright.compiler.manifest import Manifest
 from cardwright.kernel import codes
 
 _ROW = struct.Struct("<6i")
+_BYTES_OF_ROW = struct.Struct(f"{_ROW.size}s")
 _MOST_REMEMBERED = 50_000
 _HANDLE = re.compile(r"#(\d{1,9})\b")
 
@@ -56,11 +57,12 @@ class OptionReader:
         self.manifest = manifest
         self.labels = manifest.labels if labels is None else labels
         # The same few thousand options come up game after game.
-        self.known: dict[tuple[int, ...], Option] = {}
+        self.known: dict[bytes, Option] = {}
 
     def read(self, content: bytes) -> tuple[Option, ...]:
         known = self.known
-        options = [known.get(row) or self.option(row) for row in _ROW.iter_unpack(content)]
+        rows = _BYTES_OF_ROW.iter_unpack(content)
+        options = [known.get(row) or self.option(row) for (row,) in rows]
         if len({option.text for option in options}) < len(options):
             seen: Counter[str] = Counter()
             for position, option in enumerate(options):
@@ -70,8 +72,8 @@ class OptionReader:
                     options[position] = structs.replace(option, text=text)
         return tuple(options)
 
-    def option(self, row: tuple[int, ...]) -> Option:
-        what, value, source_kind, source_handle, target_kind, target_handle = row
+    def option(self, row: bytes) -> Option:
+        what, value, source_kind, source_handle, target_kind, target_handle = _ROW.unpack(row)
         card = reference(self.manifest, source_kind, source_handle)
         target = reference(self.manifest, target_kind, target_handle)
         if what >= 0:

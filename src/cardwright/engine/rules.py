@@ -59,6 +59,7 @@ class Rules:
         self._option_reader = OptionReader(self._manifest)
         self._local = threading.local()
         self._verdicts: dict[object, tuple[int, ...]] = {}
+        self._tables: dict[object, tuple[Table, list[DeckLike]]] = {}
 
     @property
     def name(self) -> str:
@@ -190,6 +191,26 @@ class Rules:
     ) -> Table:
         if isinstance(decks, str):
             raise TypeError("`decks` is a list, with one deck for each seat")
+        # A path is read each time, since its file may have changed.
+        if not all(isinstance(deck, Deck) for deck in decks):
+            return self._lay_table(decks, players, settings, any_deck)
+        named = tuple((name, str(value)) for name, value in (settings or {}).items())
+        key = (tuple(map(id, decks)), players, named, any_deck)
+        laid = self._tables.get(key)
+        if laid is None:
+            if len(self._tables) >= _VERDICTS_KEPT:
+                self._tables.clear()
+            # The decks are kept with it, so that no other can come by their ids.
+            laid = self._tables[key] = self._lay_table(decks, players, settings, any_deck), [*decks]
+        return laid[0]
+
+    def _lay_table(
+        self,
+        decks: Sequence[DeckLike],
+        players: int | None,
+        settings: Mapping[str, SettingValue] | None,
+        any_deck: bool,
+    ) -> Table:
         count = self._seats(len(decks), players)
         faults: list[Diagnostic] = []
         tuning: Tuning | None = None

@@ -13,6 +13,7 @@ PLAYOUT_LIMIT = 1_000
 SCORE_LIMIT = 500_000
 #: A finished game is worth this much at most if lost, and a win at least this much below WIN.
 MARGIN = WIN >> 3
+DELAY_LIMIT = WIN >> 6
 
 
 @memory.cells
@@ -95,6 +96,12 @@ def measure_leads() -> None:
         leads[seat] = scores[seat] - best
 
 
+def delay() -> int:
+    """Of two wins the sooner is a little better, or a bot that cannot lose might never finish."""
+    decisions = Game.decisions + PLAYOUT_LIMIT - Playout.last_decision
+    return decisions if decisions < DELAY_LIMIT else DELAY_LIMIT
+
+
 def judge() -> None:
     """A score has no scale of its own, so a lead is measured against those usual from here."""
     if Playout.uses_score:
@@ -110,4 +117,4 @@ def judge() -> None:
         elif Playout.uses_score:
             standing[seat] = (Game.winners >> seat & 1) * (WIN - MARGIN) + (share >> 3)
         else:
-            standing[seat] = (Game.winners >> seat & 1) * WIN
+            standing[seat] = (Game.winners >> seat & 1) * (WIN - delay())

@@ -147,6 +147,21 @@ def apply_option(index: int) -> int:
 
 
 @export
+def take_option(index: int) -> int:
+    """`apply_option`, `save_state`, `take_log` and `list_options`, for a host whose calls are dear."""
+    if apply_option(index):
+        return REFUSED
+    state_words = transfer_state(buffer.address, True)
+    copy_words(buffer.address + state_words, log_words.address, Run.log_top)
+    Run.buffer_top = state_words + Run.log_top
+    if Game.option_count:
+        write_options()
+    write(state_words)
+    write(Run.log_top)
+    return Run.buffer_top
+
+
+@export
 def explain_refusal(ability: int, source_handle: int, target_handle: int) -> int:
     """Why the deciding player may not take an action. A source of 0 is that player."""
     if Game.deciding_seat < 0 or not below(ability, ABILITIES):

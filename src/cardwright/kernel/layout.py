@@ -6,6 +6,7 @@ from cardwright.kernel.codes import (
     EVENT_STEPS,
     NESTING_LIMIT,
     OPTION_LIMIT,
+    OPTION_WORDS,
     PENDING_LIMIT,
     PIN_LIMIT,
     STEP_LIMIT,
@@ -265,4 +266,4 @@ last_views = memory.numbers(SEATS * VIEW_WORDS)
 # Laid out like the handles: the last look that found an entity, and its place in that view.
 last_look = memory.numbers(FIRST_KIND)
 last_place = memory.numbers(FIRST_KIND)
-buffer = memory.numbers(max(STATE_WORDS, LOG_WORDS, VIEW_WORDS, 6 * OPTION_LIMIT))
+buffer = memory.numbers(max(STATE_WORDS + LOG_WORDS + OPTION_WORDS * OPTION_LIMIT + 2, VIEW_WORDS))

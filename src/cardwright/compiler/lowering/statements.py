@@ -137,6 +137,7 @@ class Body:
             any_one = Taken(choice.into.type, "random", one, choice.group, chance, choice.span)
             knowers = f"1 << deciding_seat({self.value(choice.decider)})"
             self.name(variable, self.value(value), replace(value, group=any_one), knowers)
+            out.line(f"Game.list_top = {out.names[choice.into][0]}")
         elif variable.type is Type.PILE:
             out.define(variable, *expressions.pile(out, statement.value))
         elif variable.type.is_plural:
