@@ -3,7 +3,7 @@
 import argparse
 from collections.abc import Callable, Iterator
 
-from benchmarks import environments, measures, records, soak, table
+from benchmarks import bots, environments, measures, records, soak, table
 
 parser = argparse.ArgumentParser(description="Measure Cardwright's speed and memory.")
 parser.add_argument(
@@ -29,6 +29,10 @@ parts: dict[str, Callable[[], Iterator[measures.Figure]]] = {
     "states": measures.states,
     "soak": lambda: soak.random_decks(10 * arguments.games),
     "latency": lambda: measures.latency(arguments.runs),
+    "strength": lambda: bots.strength(arguments.games // 100),
+    "thinking": bots.thinking,
+    "copies": bots.copies,
+    "hearts": lambda: bots.hearts(arguments.games, arguments.runs),
     "replays": records.replays,
     "environments": lambda: environments.environments(arguments.games, arguments.runs),
     "table": lambda: table.table(arguments.seconds),

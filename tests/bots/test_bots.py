@@ -61,7 +61,10 @@ def test_thinking_beats_chance(name, decks):
 
 
 def test_a_search_finds_a_win_that_takes_several_steps():
-    decks = [["Class: Mage", "1 Kobold Geomancer", "2 Frostbolt", "9 Wisp"], ["Class: Mage", "9 Wisp"]]
+    decks = [
+        ["Class: Mage", "1 Kobold Geomancer", "2 Frostbolt", "9 Wisp"],
+        ["Class: Mage", "9 Wisp"],
+    ]
     settings = {"first": 0, "shuffling": False, "mulligan": False, "Frostbolt.damage": 14}
     settings |= {"Frostbolt.cost": 0, "KoboldGeomancer.cost": 1}
     game = rules_of("classic").new_game(decks, seed=1, settings=settings, any_deck=True)

@@ -132,7 +132,9 @@ def test_a_known_top_card_stays_on_top_and_bought_cards_stay_with_their_buyer():
     tops = 0
     for seed in range(60):
         game, bot = rules_of("snakes").new_game(seed=seed), cardwright.RandomBot(seed)
-        while not game.over and not (deck := game.view(0).players[1].piles["Deck"][:1] or [None])[0]:
+        while (
+            not game.over and not (deck := game.view(0).players[1].piles["Deck"][:1] or [None])[0]
+        ):
             game.apply(bot.choose(game.view(game.player)))
         if not game.over:
             tops += 1

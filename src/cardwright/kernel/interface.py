@@ -148,7 +148,7 @@ def apply_option(index: int) -> int:
 
 @export
 def take_option(index: int) -> int:
-    """`apply_option`, `save_state`, `take_log` and `list_options`, for a host whose calls are dear."""
+    """`apply_option`, `save_state`, `take_log` and `list_options` in one call."""
     if apply_option(index):
         return REFUSED
     state_words = transfer_state(buffer.address, True)
