@@ -10,6 +10,9 @@ from every_game import rules_of
 
 import cardwright
 
+SECRETS = (
+    "chosen rolled derived peeked voted drawn written removed minted branched returned assigned"
+).split()
 OPENING = {"first": 0, "shuffling": False, "mulligan": False}
 
 
@@ -24,9 +27,7 @@ def seeker_wins(secret):
     return results.wins[1] / results.games
 
 
-@pytest.mark.parametrize(
-    "secret", "chosen rolled derived peeked voted drawn written removed minted branched".split()
-)
+@pytest.mark.parametrize("secret", SECRETS)
 def test_a_search_guesses_a_secret_no_better_than_chance(secret):
     assert 0.17 < seeker_wins(secret) < 0.33
 
@@ -36,9 +37,7 @@ def test_a_search_uses_what_it_was_shown(secret):
     assert seeker_wins(secret) == 1
 
 
-@pytest.mark.parametrize(
-    "secret", "chosen rolled derived peeked voted drawn written removed minted branched".split()
-)
+@pytest.mark.parametrize("secret", SECRETS)
 def test_a_seekers_knowledge_is_the_same_whatever_the_secret(secret):
     keys, answers = set(), set()
     for seed in range(24):

@@ -78,6 +78,7 @@ def decide(decider: Entity, prompt: int) -> int:
         Game.option_count = quotient(Run.option_top, OPTION)
         pause()
         return UNANSWERED
+    Game.last_to_answer = deciding_seat(decider)
     Game.decisions += 1
     if Game.decisions > DECISION_LIMIT:
         fail(TOO_MANY_DECISIONS, prompt)

@@ -67,6 +67,7 @@ class Game:
     #: Where the candidates of a paused `choose` start, counted from 1, and its manner.
     choice: int
     choice_manner: int
+    last_to_answer: int
     removed: int
     # Removed entities that the last sweep had to spare, and the decision at which it did.
     spared: int

@@ -6,6 +6,7 @@ entry is rewinding: it takes its locals back and skips to that call. Each local 
 type, so that the sweep and a sample know which is which.
 """
 
+from collections import defaultdict
 from collections.abc import Collection
 
 from cardwright.compiler.core.tree import (
@@ -54,6 +55,8 @@ class _Rewriter:
         self.pausing = pausing
         self.in_transit = in_transit
         self.saved: set[str] = set()
+        #: For each call that may pause, by its id, the locals that are read after it.
+        self.live_after: dict[int, set[str]] = defaultdict(set)
         self.passed: set[str] = set()
         self.calls = 0
 
@@ -115,6 +118,7 @@ class _Rewriter:
                     live = live - {name}
             if self.pausing_call(statement):
                 self.saved |= live
+                self.live_after[id(statement)] |= live
             live = live | reads
         return live
 
@@ -179,7 +183,13 @@ class _Rewriter:
             index = Local("_member")
             self.saved.add(index.name)
             self.function.sorts[index.name] = "number"
-        suspend: list[Statement] = [Assign(_RESUME.name, Const(self.calls)), Jump("suspend")]
+        # What is no longer needed is saved as 0: it might be a secret, or keep an entity alive.
+        dead = sorted(self.saved - self.live_after[id(statement)] - {"_member"})
+        suspend: list[Statement] = [
+            *(Assign(name, Const(0)) for name in dead),
+            Assign(_RESUME.name, Const(self.calls)),
+            Jump("suspend"),
+        ]
         rewritten: list[Statement] = [
             Assign(_RESUME.name, Const(0)),
             Assign("_result", Call(call.name, arguments, index)),

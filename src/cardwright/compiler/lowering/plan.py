@@ -21,6 +21,7 @@ from cardwright.language.model import (
     Rule,
     Stream,
     Trigger,
+    Verb,
 )
 
 Numbered = TypeVar("Numbered", bound=Hashable)
@@ -69,6 +70,8 @@ class Plan:
         self.sites = [Site("", 0, 0, "")]
         self._site_numbers: dict[tuple[Span, str], int] = {}
         self.labels: list[str] = []
+        #: For each verb that has been looked at, whether its result may be a secret.
+        self.secret_verbs: dict[Verb, bool] = {}
 
     @cached_property
     def makings(self) -> Makings:

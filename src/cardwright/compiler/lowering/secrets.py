@@ -1,7 +1,7 @@
 """Finds the names that would carry a secret through a decision, in a paused function's locals.
 
-Such a name is kept in the state with the seats that know it. A sample for any other seat loses the
-value, and works it out again at its next use. The first statement that acts on it makes it public.
+A name holds a secret if it comes from a choice, from chance or from hidden cards. The first
+statement that acts on it makes it public.
 """
 
 from collections.abc import Iterator, Sequence
@@ -12,6 +12,7 @@ from cardwright.language.expression_nodes import (
     Everywhere,
     Expression,
     FieldValue,
+    Filtered,
     Node,
     PileOf,
     PilesOf,
@@ -20,8 +21,9 @@ from cardwright.language.expression_nodes import (
     Taken,
     Use,
     Variable,
+    Within,
 )
-from cardwright.language.model import Catalogue, Type
+from cardwright.language.model import Catalogue, Type, Verb
 
 _MAY_PAUSE = (nodes.Decision, nodes.Perform, nodes.Raise, nodes.Resolve, nodes.Together)
 #: These only look at a name, or pass it on to another.
@@ -44,13 +46,18 @@ def is_random(part: Node) -> bool:
 
 
 def looks_at_hidden_cards(expression: Expression, catalogue: Catalogue) -> bool:
-    """A pile's size is no secret."""
-    parts = list(parts_within(expression))
-    sized = {it.group for it in parts if isinstance(it, Summary) and it.operator != "first"}
+    return any_hidden_among(list(parts_within(expression)), catalogue)
+
+
+def any_hidden_among(parts: list[Node], catalogue: Catalogue) -> bool:
+    """A pile's size is no secret, and a test of one card's tags looks in no pile."""
+    unopened = {it.group for it in parts if isinstance(it, Summary) and it.operator != "first"}
+    for test in (it for it in parts if isinstance(it, Within) and it.anywhere):
+        unopened.add(test.group.group if isinstance(test.group, Filtered) else test.group)
     hidden = {pile.zone for pile in catalogue.piles.values() if pile.visibility != "public"}
     return any(
-        (isinstance(it, PileOf | PilesOf) and it.pile.zone in hidden and it not in sized)
-        or (isinstance(it, Everywhere) and not hidden.isdisjoint(it.zones))
+        (isinstance(it, PileOf | PilesOf) and it.pile.zone in hidden and it not in unopened)
+        or (isinstance(it, Everywhere) and not hidden.isdisjoint(it.zones) and it not in unopened)
         for it in parts
     )
 
@@ -72,12 +79,11 @@ def outlasts_a_decision(name: Variable, rest: Sequence[nodes.Statement]) -> bool
     """Whether it, or a name made from it, may be used after a pause while it is not public."""
     names, has_paused = {name}, False
     for statement in rest:
-        below = list(statement.descendants())
         if not has_paused and name in published_by(statement):
             return False
-        pauses = any(isinstance(it, _MAY_PAUSE) and name not in published_by(it) for it in below)
-        has_paused |= pauses
-        is_used = not names.isdisjoint(below)
+        pauses = (it for it in statements_in(statement) if isinstance(it, _MAY_PAUSE))
+        has_paused |= any(name not in published_by(it) for it in pauses)
+        is_used = not names.isdisjoint(statement.descendants())
         if has_paused and is_used:
             return True
         if is_used and isinstance(statement, nodes.Let):
@@ -85,35 +91,95 @@ def outlasts_a_decision(name: Variable, rest: Sequence[nodes.Statement]) -> bool
     return False
 
 
+def bound_by(statement: Node) -> Variable | None:
+    if isinstance(statement, nodes.Let):
+        return statement.variable
+    if isinstance(statement, nodes.ForEach):
+        return statement.member
+    into: Variable | None = getattr(statement, "into", None)
+    return into
+
+
 @dataclass
 class Secrets:
-    """Those of one body."""
+    """Follows one body, statement by statement."""
 
     catalogue: Catalogue
+    verbs: dict[Verb, bool]
     #: Names whose values are secret, and names of entities that may be unseen.
     unknown: set[Variable] = field(default_factory=set)
     unseen: set[Variable] = field(default_factory=set)
-    #: For each name that is kept in the state, the local that has its row.
-    rows: dict[Variable, str] = field(default_factory=dict)
 
-    def note(self, name: Variable, source: Expression) -> None:
+    def learn(self, statement: nodes.Statement) -> list[Variable]:
+        """The names that the statement leaves with a secret in them, once it has run."""
+        made: list[Variable] = []
+        match statement:
+            case nodes.Let(variable=name) | nodes.SetVariable(variable=name):
+                made = [name] * self.note(name, statement.value)
+            case nodes.ChooseMembers():
+                self.note(statement.into, statement.group)
+                made = [statement.into]
+            case nodes.ChooseNumber():
+                made = [statement.into]
+            case nodes.Perform(into=Variable() as name) if self.gives_secret(statement.verb):
+                made = [name]
+            case _ if blocks_of(statement):
+                within = list(statements_in(statement))
+                changed = (it.variable for it in within if isinstance(it, nodes.SetVariable))
+                outer = [it for it in dict.fromkeys(changed) if it not in map(bound_by, within)]
+                is_secret = bool(outer) and self.branches_in_secret(statement)
+                made = [it for it in outer if is_secret or it in self.unknown]
+        self.unknown.update(made)
+        return made
+
+    def note(self, name: Variable, source: Expression) -> bool:
         """A reference to an unseen card is no secret, since a sample deals that card again."""
         parts = list(parts_within(source))
-        is_private = any(isinstance(it, FieldValue) and it.field.private for it in parts)
-        sees_hidden = not self.unseen.isdisjoint(parts) or looks_at_hidden_cards(
-            source, self.catalogue
-        )
+        sees_hidden = not self.unseen.isdisjoint(parts) or any_hidden_among(parts, self.catalogue)
         is_reference = name.type in (Type.ENTITY, Type.GROUP, Type.PILE)
         if sees_hidden and is_reference:
             self.unseen.add(name)
-        if (
-            is_private
-            or any(map(is_random, parts))
+        return (
+            any(is_random(it) or (isinstance(it, FieldValue) and it.field.private) for it in parts)
             or not self.unknown.isdisjoint(parts)
             or (sees_hidden and not is_reference)
-        ):
-            self.unknown.add(name)
+        )
 
-    def must_keep(self, name: Variable, rest: Sequence[nodes.Statement]) -> bool:
-        is_plain = name.pin is None and not name.type.is_plural
-        return is_plain and name in self.unknown and outlasts_a_decision(name, rest)
+    def branches_in_secret(self, statement: nodes.Statement) -> bool:
+        if not isinstance(statement, nodes.If):
+            return isinstance(statement, nodes.ChooseBranch)
+        outcome = Variable(Type.TRUTH, "outcome")
+        return any(self.note(outcome, it.condition) for it in statement.branches if it.condition)
+
+    def gives_secret(self, verb: Verb) -> bool:
+        if verb not in self.verbs:
+            self.verbs[verb] = False
+            self.verbs[verb] = Secrets(self.catalogue, self.verbs).stops_in_secret(verb.body, False)
+        return self.verbs[verb]
+
+    def stops_in_secret(self, body: list[nodes.Statement], on_secret_path: bool) -> bool:
+        for statement in body:
+            if isinstance(statement, nodes.Stop) and (result := statement.result):
+                return on_secret_path or self.note(Variable(result.type, "result"), result)
+            self.unknown -= published_by(statement)
+            is_secret = on_secret_path or self.branches_in_secret(statement)
+            if any(self.stops_in_secret(it, is_secret) for it in blocks_of(statement)):
+                return True
+            self.learn(statement)
+        return False
+
+
+def blocks_of(statement: nodes.Statement) -> list[list[nodes.Statement]]:
+    if isinstance(statement, nodes.If | nodes.ChooseBranch):
+        return [it.body for it in statement.branches]
+    if isinstance(statement, nodes.Repeat | nodes.While | nodes.ForEach | nodes.Together):
+        return [statement.body]
+    return []
+
+
+def statements_in(statement: nodes.Statement) -> Iterator[nodes.Statement]:
+    """Itself, and those in its blocks."""
+    yield statement
+    for block in blocks_of(statement):
+        for inner in block:
+            yield from statements_in(inner)

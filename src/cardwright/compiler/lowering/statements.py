@@ -2,25 +2,20 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import singledispatchmethod
 
 from cardwright.compiler.lowering import expressions, groups
+from cardwright.compiler.lowering.decisions import lower_decision
 from cardwright.compiler.lowering.moments import resolver_name
 from cardwright.compiler.lowering.plan import Plan
-from cardwright.compiler.lowering.secrets import Secrets, published_by
+from cardwright.compiler.lowering.secret_names import SecretNames, pretended
 from cardwright.compiler.lowering.writer import Writer, slug
-from cardwright.kernel.codes import BLINDLY, OF_SECRET_KINDS
 from cardwright.language import statement_nodes as nodes
 from cardwright.language.expression_nodes import (
     Expression,
-    Literal,
     PileOf,
-    RandomNumber,
-    Summary,
-    Taken,
     Variable,
-    free_variables,
 )
 from cardwright.language.model import Event, Type, Verb
 
@@ -52,13 +47,11 @@ class Body:
     #: For each open loop, how many cleanups were pending when it began.
     loops: list[int] = field(default_factory=list)
 
-    #: What follows the statement that is being lowered, in its block.
-    rest: list[nodes.Statement] = field(default_factory=list)
-    #: The choice that each group of one was made by.
-    choices: dict[Expression, nodes.ChooseMembers] = field(default_factory=dict)
+    #: Whether it only works out again what a sample has lost.
+    is_pretence: bool = False
 
     def __post_init__(self) -> None:
-        self.secrets = Secrets(self.out.plan.catalogue)
+        self.secret_names = SecretNames(self)
 
     def value(self, expression: Expression) -> str:
         return expressions.value(self.out, expression)
@@ -70,17 +63,34 @@ class Body:
     def block(self, statements: list[nodes.Statement]) -> None:
         """Lists that are named in a block last until its end."""
         pending = len(self.out.cleanups)
-        for position, statement in enumerate(statements, 1):
+        kept = len(self.secret_names.earlier)
+        for position, statement in enumerate(statements):
             if isinstance(statement, _TAKE_ROOM):
                 self.out.line(f"Run.statement = {self.site(statement)}")
-            self.rest = statements[position:]
-            if self.secrets.unknown:
-                self.publish(published_by(statement))
+            self.secret_names.before(statement)
             self.lower(statement)
             if isinstance(statement, _CHANGE_VIEWS):
                 self.out.line("notice()")
+            if not self.is_pretence:
+                self.secret_names.after(statements, position)
         self.out.clean_up(pending)
         del self.out.cleanups[pending:]
+        self.secret_names.leave_block(kept)
+
+    def pretend(self, function: Writer, statements: list[nodes.Statement]) -> None:
+        chance = self.out.plan.catalogue.streams["Chance"]
+        Body(function, is_pretence=True).block(pretended(statements, chance))
+
+    def callee(self, verb: Verb, parameters: list[Variable]) -> str:
+        output, name = self.out.output, verb_name(self.out.plan, verb)
+        if not self.is_pretence:
+            return name
+        if verb not in output.pretences:
+            function = output.helper("pretence", *parameters, "site", "depth")
+            output.pretences[verb] = function.name
+            function.line("enter(1, site, depth)", "depth += 1")
+            self.pretend(function, verb.body)
+        return output.pretences[verb]
 
     @contextmanager
     def loop(self, head: str, statement: nodes.Statement) -> Iterator[None]:
@@ -96,28 +106,6 @@ class Body:
         else:
             self.out.line(text)
 
-    def publish(self, names: set[Variable]) -> None:
-        rows = (row for name, row in self.secrets.rows.items() if name in names)
-        self.out.line(*(f"secret_knowers[{row}] = EVERY_SEAT" for row in rows))
-        self.secrets.unknown -= names - self.secrets.rows.keys()
-
-    def name(self, variable: Variable, word: str, again: Expression, knowers: str = "0") -> None:
-        """Bind a name that may be secret. `again` works it out anew in a sample."""
-        out = self.out
-        if not self.secrets.must_keep(variable, self.rest):
-            out.define(variable, word)
-            return
-        kept = f"keep_secret({word}, {variable.type.is_reference}, {knowers})"
-        row = self.secrets.rows[variable] = out.local("secret", kept)
-        out.cleanups.append(f"Game.secret_top = {row}")
-        inputs = [it for it in free_variables(again) if it.pin is None]
-        recall = out.output.helper("recall", "secret", *inputs)
-        with recall.block("if secret_lost[secret]"):
-            recall.line(f"set_secret(secret, {expressions.value(recall, again)})")
-        recall.line("return secret_value[secret]")
-        words = [row, *(word for it in inputs for word in out.words_of(it))]
-        out.names[variable] = [f"{recall.name}({', '.join(words)})"]
-
     def destination(self, pile: Expression, position: Expression | None) -> str:
         owner, zone = expressions.pile(self.out, pile)
         return f"{owner}, {zone}, {self.value(position) if position else 'AT_THE_END'}"
@@ -128,34 +116,21 @@ class Body:
 
     @lower.register
     def _(self, statement: nodes.Let) -> None:
-        out, variable, value = self.out, statement.variable, statement.value
-        self.secrets.note(variable, value)
-        if isinstance(value, Summary) and (choice := self.choices.get(value.group)):
-            self.secrets.unknown.add(variable)
-            chance = out.plan.catalogue.streams["Chance"]
-            one = Literal(Type.NUMBER, 1)
-            any_one = Taken(choice.into.type, "random", one, choice.group, chance, choice.span)
-            knowers = f"1 << deciding_seat({self.value(choice.decider)})"
-            self.name(variable, self.value(value), replace(value, group=any_one), knowers)
-            out.line(f"Game.list_top = {out.names[choice.into][0]}")
-        elif variable.type is Type.PILE:
+        out, variable = self.out, statement.variable
+        if variable.type is Type.PILE:
             out.define(variable, *expressions.pile(out, statement.value))
         elif variable.type.is_plural:
             out.names[variable] = groups.listed(out, statement.value)
             out.cleanups.append(f"Game.list_top = {out.names[variable][0]}")
         else:
-            self.name(variable, self.value(value), value)
+            out.define(variable, self.value(statement.value))
 
     @lower.register
     def _(self, statement: nodes.SetVariable) -> None:
         variable = statement.variable
-        if row := self.secrets.rows.get(variable):
-            self.out.line(f"set_secret({row}, {self.value(statement.value)})")
-            return
-        (word,) = self.out.words_of(variable)
-        self.out.line(f"{word} = {self.value(statement.value)}")
+        self.out.line(self.secret_names.assignment(variable, self.value(statement.value)))
         if variable.slot is not None and self.has_frame:
-            self.out.line(f"frame_value[frame + {variable.slot}] = {word}")
+            self.out.line(f"frame_value[frame + {variable.slot}] = {self.value(variable)}")
 
     @lower.register
     def _(self, statement: nodes.SetField) -> None:
@@ -197,7 +172,6 @@ class Body:
     @lower.register
     def _(self, statement: nodes.ForEach) -> None:
         out = self.out
-        self.secrets.note(statement.member, statement.group)
         top = out.local("top", "Game.list_top")
         start, end = groups.to_read(out, statement.group)
         position = out.fresh("position")
@@ -255,7 +229,7 @@ class Body:
         with_lists = any(it.type in (Type.GROUP, Type.KINDS) for it in parameters)
         start = out.local("start", "Game.list_top") if with_lists else ""
         words = ", ".join(expressions.arguments(out, parameters, statement.arguments))
-        call = f"{verb_name(out.plan, verb)}({words}, {self.site(statement)}, depth)"
+        call = f"{self.callee(verb, parameters)}({words}, {self.site(statement)}, depth)"
         self.call(call, statement.into)
         if with_lists:
             out.line(f"Game.list_top = {start}")
@@ -385,63 +359,8 @@ class Body:
         self.out.line("refresh_if_automatic(depth)" if statement.automatic else "refresh(depth)")
 
     @lower.register
-    def _(self, statement: nodes.Act) -> None:
-        actor = self.value(statement.decider)
-        self.call(f"act({actor}, {self.site(statement)}, depth)", statement.into)
-
-    @lower.register
-    def _(self, statement: nodes.ChooseMembers) -> None:
-        out = self.out
-        self.secrets.note(statement.into, statement.group)
-        if statement.is_single:
-            self.choices[statement.into] = statement
-        # Kinds that were handed to this body may have been drawn at random, out of sight.
-        named = (it.type for it in free_variables(statement.group))
-        of_secret_kinds = statement.into.type is Type.KINDS and Type.KIND in named
-        manner = BLINDLY * statement.blindly | OF_SECRET_KINDS * of_secret_kinds
-        start = out.local("start", "Game.list_top")
-        out.cleanups.append(f"Game.list_top = {start}")
-        with out.block("if True" if of_secret_kinds else "while True"):
-            groups.push(out, statement.group)
-            counts = f"{self.value(statement.fewest)}, {self.value(statement.most)}"
-            decider, site = self.value(statement.decider), self.site(statement)
-            call = f"choose_members({decider}, {start}, {counts}, {manner}, {site})"
-            picked = out.local("picked", call)
-            if not of_secret_kinds:
-                with out.block(f"if {picked} != ASK_AGAIN"):
-                    out.line("break")
-        out.names[statement.into] = [start, out.local("end", "Game.list_top")]
-
-    @lower.register
-    def _(self, statement: nodes.ChooseNumber) -> None:
-        bounds = f"{self.value(statement.lowest)}, {self.value(statement.highest)}"
-        decider, site = self.value(statement.decider), self.site(statement)
-        chosen = self.out.local("result", f"choose_number({decider}, {bounds}, {site})")
-        self.secrets.unknown.add(statement.into)
-        chance = self.out.plan.catalogue.streams["Chance"]
-        again = RandomNumber(
-            Type.NUMBER, statement.lowest, statement.highest, chance, statement.span
-        )
-        self.name(statement.into, chosen, again, f"1 << deciding_seat({decider})")
-
-    @lower.register
-    def _(self, statement: nodes.ChooseBranch) -> None:
-        out = self.out
-        labels = [out.plan.label(branch.label) for branch in statement.branches]
-        decider = out.local("decider", self.value(statement.decider), Type.ENTITY)
-        chosen = out.local("chosen", "UNANSWERED")
-        with out.block(f"while {chosen} == UNANSWERED"):
-            out.line("Run.option_top = 0")
-            for label, branch in zip(labels, statement.branches, strict=True):
-                with out.block(f"if {self.value(branch.condition) if branch.condition else True}"):
-                    out.line(f"add_option(PICK_LABEL, 0, 0, {label})")
-            with out.block("if not Run.option_top"):
-                out.line("break")
-            option = out.local("option", f"decide({decider}, {self.site(statement)})")
-            out.line(f"{chosen} = UNANSWERED if {option} == UNANSWERED else option_value[{option}]")
-        for label, branch in zip(labels, statement.branches, strict=True):
-            with out.block(f"if {chosen} == {label}"):
-                self.block(branch.body)
+    def _(self, statement: nodes.Decision) -> None:
+        lower_decision(self, statement)
 
     @lower.register
     def _(self, statement: nodes.EndGame) -> None:

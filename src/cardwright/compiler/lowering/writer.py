@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 
 from cardwright.compiler.lowering.plan import Plan
 from cardwright.language.expression_nodes import Variable
-from cardwright.language.model import Type
+from cardwright.language.model import Type, Verb
 
 
 def slug(name: str) -> str:
@@ -28,6 +28,8 @@ class Output:
     prefix: str = ""
     functions: list[Writer] = field(default_factory=list)
     names_by_code: dict[str, str] = field(default_factory=dict)
+    #: For a verb, the function that only pretends to carry it out.
+    pretences: dict[Verb, str] = field(default_factory=dict)
 
     def function(self, name: str, *parameters: str | Variable) -> Writer:
         self.functions.append(Writer(self, name, parameters))
