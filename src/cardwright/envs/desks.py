@@ -39,7 +39,7 @@ class Sight(NamedTuple):
     @classmethod
     def of(cls, game: Game, seat: int) -> "Sight":
         options = game._option_rows if seat == game.player and game.options() else b""
-        return cls(seat, game._state, game._tuning, options, game._heard_by(seat))
+        return cls(seat, game._state, game._tuning, options or b"", game._heard_by(seat))
 
 
 class Desks:

@@ -1,7 +1,7 @@
 """Plays one sample forward for a bot, down the tree and on, and says how well each seat did."""
 
 from cardwright.kernel.codes import UNANSWERED, WIN
-from cardwright.kernel.core import quotient
+from cardwright.kernel.core import copy_words, quotient
 from cardwright.kernel.decisions import random_option
 from cardwright.kernel.layout import OPTION, Game, Run, memory, seats
 from cardwright.kernel.linked import HAS_TURNS, SEATS, STRATEGIES, score_of, side_of
@@ -22,6 +22,9 @@ class Playout:
     strategy: int
     #: The turn at which it is scored; with no turns, the decision. 0 plays it to the end.
     horizon: int
+    #: The start of the next turn, where it is scored too: that much is less a matter of luck.
+    first_horizon: int
+    has_early_leads: int
     last_decision: int
     #: Before the first decision: 1 to take the option of `Tree.node`, -1 only to ask the strategy.
     at_root: int
@@ -35,6 +38,7 @@ class Playout:
 
 scores = memory.numbers(SEATS)
 leads = memory.numbers(SEATS)
+early_leads = memory.numbers(SEATS)
 usual_lead = memory.numbers(SEATS)
 #: From 0 to WIN.
 standing = memory.numbers(SEATS)
@@ -48,6 +52,10 @@ def imagine_answer(seat: int) -> int:
     if (Playout.horizon and now >= Playout.horizon) or Game.decisions >= Playout.last_decision:
         Playout.has_stopped = 1
         return UNANSWERED
+    if Playout.horizon and now >= Playout.first_horizon and not Playout.has_early_leads:
+        measure_leads()
+        copy_words(early_leads.address, leads.address, SEATS)
+        Playout.has_early_leads = 1
     if Run.option_top == OPTION:
         return 0
     option = preferred_option(seat)
@@ -94,6 +102,8 @@ def measure_leads() -> None:
                 best = scores[rival]
                 has_rival = True
         leads[seat] = scores[seat] - best
+        if Playout.has_early_leads and not Game.over:
+            leads[seat] = leads[seat] + early_leads[seat] >> 1
 
 
 def delay() -> int:

@@ -40,6 +40,7 @@ from cardwright.kernel.tree import (
     find_node,
     key_of_choice,
     node_key,
+    node_offers,
     node_total,
     node_visits,
     path_node,
@@ -116,7 +117,8 @@ def begin_thought(options: int, hints: int) -> None:
     Playout.uses_score = HAS_SCORE and hints != 0
     Playout.last_decision = Game.decisions + PLAYOUT_LIMIT
     ahead = 1 if Mind.sort == GREEDY_BOT else SCORE_TURNS if SCORE_TURNS else Game.players
-    Playout.horizon = (Game.turn if HAS_TURNS else Game.decisions) + ahead
+    Playout.first_horizon = (Game.turn if HAS_TURNS else Game.decisions) + 1
+    Playout.horizon = Playout.first_horizon + ahead - 1
     if not Playout.uses_score:
         Playout.horizon = 0
     Mind.stage = ASKING
@@ -187,6 +189,7 @@ def imagine(candidate: int, sample: int) -> None:
     deal_unknown(seed_low, Mind.seed_high)
     Playout.at_root = 1 if candidate >= 0 else -1
     Playout.has_stopped = 0
+    Playout.has_early_leads = 0
     Run.autopilot = IN_THOUGHT
     while Game.option_count and not Playout.has_stopped:
         resume()
@@ -194,6 +197,8 @@ def imagine(candidate: int, sample: int) -> None:
 
 
 def learn() -> None:
+    # A candidate is always on offer, so this word is free to be the weight of its total.
+    node_offers[path_node[0]] += 1
     for step in range(Tree.path_top):
         node_visits[path_node[step]] += 1
         node_total[path_node[step]] += standing[path_seat[step]]
@@ -259,6 +264,8 @@ def next_round() -> None:
     if Mind.running == 1:
         Mind.stage = CONCLUDED
         return
+    for candidate in range(Mind.running):
+        discount(candidate)
     rounds = 1
     while 1 << rounds < Mind.running:
         rounds += 1
@@ -268,10 +275,17 @@ def next_round() -> None:
     Mind.budget -= each * Mind.running
 
 
+def discount(candidate: int) -> None:
+    """Earlier rounds count for less, since the tree below has learnt better lines since."""
+    node = candidate_node[candidate]
+    node_total[node] = (mean_of(candidate) >> 4) * (node_offers[node] + 1 >> 1)
+    node_offers[node] = node_offers[node] + 1 >> 1
+
+
 def mean_of(candidate: int) -> int:
     """In sixteenths."""
     node = candidate_node[candidate]
-    visits = node_visits[node]
+    visits = node_offers[node]
     if not visits:
         return 0
     whole = quotient(node_total[node], visits)
