@@ -73,13 +73,15 @@ def deal_sample(seat: int, seed_low: int, seed_high: int) -> int:
     transfer_state(true_state.address, True)
     deciding = Game.deciding_seat
     prompt = Game.prompt
-    # That the deciding seat has some option is known to all, and a deal can belie it.
+    options = Game.option_count
+    # A deal can belie what is known of the decision: that there is one, or its options.
     for attempt in range(DEAL_ATTEMPTS):
         transfer_state(true_state.address, False)
         events = Game.events
         deal_unknown(seed_low, seed_high + attempt * GOLDEN_RATIO)
         resume()
-        if Game.deciding_seat == deciding and Game.prompt == prompt and Game.events == events:
+        is_same = Game.deciding_seat == deciding and Game.prompt == prompt and Game.events == events
+        if is_same and (not options or Game.option_count == options):
             break
     Run.logging = logging
     return 0
