@@ -12,7 +12,7 @@ from cardwright.kernel.environments.linked import (
     event_words,
 )
 from cardwright.kernel.environments.slots import slot_with_handle
-from cardwright.kernel.layout import LOG_HEAD, word
+from cardwright.kernel.layout import LOG_HEAD, buffer, word
 from cardwright.kernel.linked import SEATS, event_entities, event_is_private, event_size
 
 HEARD_HEAD = LOG_HEAD - 1
@@ -25,6 +25,11 @@ def second_ring(rings: int) -> int:
 def clear_rings(rings: int) -> None:
     clear_words(rings, RING_HEAD)
     clear_words(second_ring(rings), RING_HEAD)
+
+
+def warm_rings(rings: int) -> None:
+    """Other games have pushed them out of the CPU's cache. One copy fetches them soonest."""
+    copy_words(buffer.address, rings, 2 * (second_ring(rings) - rings))
 
 
 def entry_before(ring: int, back: int) -> int:

@@ -44,7 +44,13 @@ from cardwright.kernel.environments.layout import (
 )
 from cardwright.kernel.environments.observing import put_view
 from cardwright.kernel.environments.phrases import phrase_listed_options, phrase_written_options
-from cardwright.kernel.environments.recent import clear_rings, note_heard, note_log, second_ring
+from cardwright.kernel.environments.recent import (
+    clear_rings,
+    note_heard,
+    note_log,
+    second_ring,
+    warm_rings,
+)
 from cardwright.kernel.environments.spelling import put_progress, put_question
 from cardwright.kernel.interface import apply_option, new_game
 from cardwright.kernel.layout import OPTION, Game, Run, buffer, log_words, option_what, word
@@ -191,6 +197,7 @@ def step_desk(desk: int, index: int) -> int:
     if outcome == MORE_STEPS:
         go_on_spelling(desk)
         return 1
+    warm_rings(desk_rings[desk])
     transfer_state(desk_state[desk], False)
     desk_steps[desk] = 0
     desk_answer[desk] = outcome - 1
