@@ -20,7 +20,7 @@ def browser():
 
 @pytest.fixture(scope="module")
 def servers(browser, tmp_path_factory):
-    """Gives a pack's server, which is shared by the tests that neither tune nor stop it."""
+    """Gives a pack's server, which a module's tests share."""
     started = {}
     with contextlib.ExitStack() as stack:
 

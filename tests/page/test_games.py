@@ -53,6 +53,7 @@ def test_a_whole_game(servers, visit, game, device):
 
 def test_two_browsers_play_while_a_third_watches(servers, visit):
     server = servers("course")
+    server.host().ask("tune", set={"rounds": 4})
     host, guest, watcher = visit(server), visit(server, PHONE), visit(server)
     start(host, "This device", "Invite")
     link = host.page.get_by_role("textbox", name="Link")

@@ -85,6 +85,7 @@ def test_a_missed_turn_is_replayed_on_arrival_and_can_be_skipped_and_repeated(se
 
 def test_a_game_goes_on_after_a_reload_and_after_the_server_is_killed(visit, tmp_path):
     with Server("course", tmp_path) as server:
+        server.host().ask("tune", set={"rounds": 4})
         player, chance = visit(server, PHONE), random.Random(1)
         player.sandbox()
         player.rest()

@@ -2,6 +2,7 @@
 
 import { drawBack, drawCard } from "../cards/draw.js";
 import { spoken } from "../cards/face.js";
+import { Boxes } from "../ui/boxes.js";
 import { all, fill, h } from "../ui/dom.js";
 import { drawPile, drawSlots } from "./piles.js";
 import { drawMeters, drawPlate } from "./plate.js";
@@ -12,6 +13,7 @@ import { drawMeters, drawPlate } from "./plate.js";
 
 export class Board {
   element = h("div", "board");
+  boxes = new Boxes();
   /** @type {Scene | null} */
   scene = null;
   /** Cards are kept from one scene to the next, so that pictures do not flicker. */
@@ -21,6 +23,7 @@ export class Board {
   show(scene) {
     const focused = this.element.contains(document.activeElement) ? document.activeElement : null;
     this.scene = scene;
+    this.boxes.rewind();
     for (const handle of this.#cards.keys())
       if (!scene.view.entities[handle]) this.#cards.delete(handle);
     const rivals = scene.rivals.map((seat) => this.#seat(scene, seat));
@@ -30,7 +33,7 @@ export class Board {
     this.element.classList.toggle("crowded", rivals.length > 1);
     fill(
       this.element,
-      h("div", "rivals", rivals),
+      this.boxes.take("rivals", rivals),
       middle,
       this.#seat(scene, scene.home),
       this.#hands(scene),
@@ -42,6 +45,7 @@ export class Board {
   clear() {
     this.scene = null;
     this.#cards.clear();
+    this.boxes.clear();
     fill(this.element);
   }
 
@@ -85,92 +89,79 @@ export class Board {
    * @param {number} seat
    */
   #seat(scene, seat) {
-    const owner = scene.playerAt(seat);
+    const { boxes } = this;
     const own = scene.layout.piles.filter((it) => !it.shared && it.style !== "slots");
-    const piles = (/** @type {string} */ place) =>
-      own.filter((it) => it.place === place).map((it) => drawPile(this, scene, owner, it));
+    /** @type {(place: string) => HTMLElement[]} */
+    const piles = (place) =>
+      own
+        .filter((it) => it.place === place)
+        .map((it) => drawPile(this, scene, scene.playerAt(seat), it));
     const isHome = seat === scene.home;
-    const beside = h("div", "beside", piles("back"), piles("stage"));
-    const aside = h("div", "aside", !isHome && piles("hand"), piles("side"));
-    const attributes = {
-      class: `seat ${isHome ? "home" : "rival"}`,
-      "aria-label": scene.seatName(seat),
-    };
-    return h("section", attributes, drawPlate(scene, seat), beside, aside);
+    const beside = boxes.take("beside", [piles("back"), piles("stage")]);
+    const aside = boxes.take("aside", [!isHome && piles("hand"), piles("side")]);
+    const named = { role: "region", "aria-label": scene.seatName(seat) };
+    return boxes.take(
+      isHome ? "seat home" : "seat rival",
+      [drawPlate(scene, seat), beside, aside],
+      named,
+    );
   }
 
   /** @param {Scene} scene */
   #hands(scene) {
     const hands = scene.layout.piles.filter((it) => it.place === "hand" && !it.shared);
-    return (
-      hands.length > 0 &&
-      h(
-        "div",
-        "hands",
-        hands.map((it) => zone(it, drawPile(this, scene, scene.playerAt(scene.home), it))),
-      )
-    );
+    const zones = hands.map((it) => this.#zone(scene, scene.playerAt(scene.home), it, false));
+    return hands.length > 0 && this.boxes.take("hands", zones);
   }
 
   /** The players' front piles, and between or beside them what is shared. @param {Scene} scene */
   #middle(scene) {
-    const { layout, view } = scene;
-    const slotted = layout.piles.filter((it) => it.style === "slots" && it.place !== "nowhere");
-    const loose = layout.piles.filter(
-      (it) =>
-        it.place !== "nowhere" &&
-        !slotted.some((lanes) => [lanes.name, lanes.slots].includes(it.name)),
-    );
-    const fronts = loose.filter(
-      (it) => !it.shared && (it.place === "front" || it.place === "middle"),
-    );
-    /** @type {(seats: number[], pile: PileHint) => HTMLElement} */
-    const rank = (seats, pile) =>
-      h(
-        "div",
-        "rank",
-        seats.map((seat) =>
-          zone(
-            pile,
-            drawPile(this, scene, scene.playerAt(seat), pile),
-            pile.size === "card" || fronts.length > 1,
-          ),
-        ),
-      );
-    const shared = loose.filter((it) => it.shared);
-    const spread = shared.filter((it) => it.style !== "stack");
-    const stacks = shared
-      .filter((it) => it.style === "stack")
-      .map((it) => drawPile(this, scene, view.game, it));
-    const meters = drawMeters(scene, view.game, "table");
-    const extras = (stacks.length > 0 || meters) && h("div", "extras", meters, stacks);
-    const common =
-      (spread.length > 0 || extras) &&
-      h(
-        "div",
-        "common",
-        spread.map((it) => zone(it, drawPile(this, scene, view.game, it), true)),
-        extras,
-      );
-    const lanes = slotted.map((it) => drawSlots(this, scene, it));
-    const far =
-      scene.rivals.length > 0 ? fronts.toReversed().map((it) => rank(scene.rivals, it)) : [];
+    const { boxes } = this;
+    const placed = scene.layout.piles.filter((it) => it.place !== "nowhere");
+    const slotted = placed.filter((it) => it.style === "slots");
+    const inLanes = slotted.flatMap((it) => [it.name, it.slots]);
+    const loose = placed.filter((it) => !inLanes.includes(it.name));
+    const fronts = loose.filter((it) => !it.shared && ["front", "middle"].includes(it.place));
+    /** @type {(seats: number[], pile: PileHint) => HTMLElement | false} */
+    const rank = (seats, pile) => {
+      const isLabelled = pile.size === "card" || fronts.length > 1;
+      const zones = seats.map((it) => this.#zone(scene, scene.playerAt(it), pile, isLabelled));
+      return seats.length > 0 && boxes.take("rank", zones);
+    };
+    const far = fronts.toReversed().map((it) => rank(scene.rivals, it));
     const near = fronts.map((it) => rank([scene.home], it));
-    if (lanes.length > 0)
-      return h("div", "middle laned", h("div", "field-of-play", far, lanes, near), common);
-    return h("div", "middle", far, common || (far.length > 0 && h("hr")), near);
+    const shared = loose.filter((it) => it.shared);
+    const common = this.#common(scene, shared);
+    const lanes = slotted.map((it) => drawSlots(this, scene, it));
+    if (lanes.length === 0) return boxes.take("middle", [far, common || (far[0] && h("hr")), near]);
+    return boxes.take("middle laned", [boxes.take("field-of-play", [far, lanes, near]), common]);
   }
-}
 
-/**
- * The room that a pile's cards are sized to fit.
- * @param {PileHint} hint
- * @param {HTMLElement} pile
- */
-function zone(hint, pile, isLabelled = false) {
-  const label =
-    isLabelled &&
-    hint.style !== "ring" &&
-    h("span", { class: "label", "aria-hidden": "true" }, hint.label);
-  return h("div", label ? "zone named" : "zone", label, h("div", "room", pile));
+  /**
+   * @param {Scene} scene
+   * @param {PileHint[]} piles
+   */
+  #common(scene, piles) {
+    const { game } = scene.view;
+    const spread = piles.filter((it) => it.style !== "stack");
+    const stacked = piles.filter((it) => it.style === "stack");
+    const zones = spread.map((it) => this.#zone(scene, game, it, it.style !== "ring"));
+    const stacks = stacked.map((it) => drawPile(this, scene, game, it));
+    const meters = drawMeters(scene, game, "table");
+    const extras = (stacks.length > 0 || meters) && this.boxes.take("extras", [meters, stacks]);
+    return (zones.length > 0 || extras) && this.boxes.take("common", [zones, extras]);
+  }
+
+  /**
+   * The room that a pile's cards are sized to fit.
+   * @param {Scene} scene
+   * @param {number} owner
+   * @param {PileHint} hint
+   * @param {boolean} isLabelled
+   */
+  #zone(scene, owner, hint, isLabelled) {
+    const label = isLabelled && h("span", { class: "label", "aria-hidden": "true" }, hint.label);
+    const room = this.boxes.take("room", [drawPile(this, scene, owner, hint)]);
+    return this.boxes.take(label ? "zone named" : "zone", [label, room]);
+  }
 }

@@ -1,6 +1,6 @@
 // Lights what can be used, aimed at or picked, and says so to screen readers.
 
-import { all, h } from "../ui/dom.js";
+import { all, h, setAttributes } from "../ui/dom.js";
 
 /** @import { Option } from "../link/protocol.js" */
 /** @import { Board } from "./board.js" */
@@ -33,31 +33,14 @@ export function light(table, choice, inspected) {
     if (element.dataset["lane"]) continue;
     // Tab visits only what can be picked. The arrow keys reach the rest.
     element.tabIndex = states.target || states.ready || states.held ? 0 : -1;
-    setAttribute(
-      element,
-      "aria-description",
-      states.target ? "target" : states.ready ? "available" : null,
-    );
-    setAttribute(
-      element,
-      "aria-pressed",
-      states.held || (states.ready && choice?.isSeveral)
-        ? String(states.held || states.marked)
-        : null,
-    );
+    const isSwitch = states.held || (states.ready && choice?.isSeveral);
+    setAttributes(element, {
+      "aria-description": states.target ? "target" : states.ready && "available",
+      "aria-pressed": isSwitch && String(states.held || states.marked),
+    });
   }
   table.classList.toggle("aiming", targets.size > 0);
   table.classList.toggle("choosing", !!choice && !choice.isAction && choice.byCard.size > 0);
-}
-
-/**
- * @param {HTMLElement} element
- * @param {string} name
- * @param {string | null} value
- */
-function setAttribute(element, name, value) {
-  if (value === null) element.removeAttribute(name);
-  else element.setAttribute(name, value);
 }
 
 /**

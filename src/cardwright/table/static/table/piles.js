@@ -39,16 +39,8 @@ export function drawPile(board, scene, owner, hint) {
       card.style.setProperty("--turns", String(turnsTo(scene, handle, place)));
     return card;
   });
-  return h(
-    "div",
-    {
-      ...named,
-      class: `pile ${hint.style} size-${sizeOf(hint)}`,
-      role: "group",
-      "--count": handles.length,
-    },
-    cards,
-  );
+  const group = { ...named, role: "group", "--count": handles.length, "--gaps": null };
+  return board.boxes.take(`pile ${hint.style} size-${sizeOf(hint)}`, cards, group);
 }
 
 /** Beside a player there is no room for a whole card. @param {PileHint} hint */
@@ -165,7 +157,7 @@ function browse(scene, handles, title) {
  * @param {PileHint} hint
  */
 export function drawSlots(board, scene, hint) {
-  const { view } = scene;
+  const [{ view }, { boxes }] = [scene, board];
   const heads = scene.cardsIn(
     scene.pileHint(hint.slots)?.shared ? view.game : scene.playerAt(scene.home),
     hint.slots ?? "",
@@ -185,33 +177,16 @@ export function drawSlots(board, scene, hint) {
     const cells = owners.map((owner) => {
       const cards = scene.cardsIn(owner, hint.name).filter((it) => laneOf(it) === head);
       const label = `${scene.nameOfHandle(owner)}: ${face?.name ?? hint.label}`;
-      const row = {
-        class: `pile row size-${sizeOf(hint)}`,
-        role: "group",
-        "aria-label": label,
-        "--count": cards.length,
-      };
-      return h(
-        "div",
-        "room",
-        h(
-          "div",
-          row,
-          cards.map((it) => board.card(it, formOf(hint))),
-        ),
-      );
+      const group = { role: "group", "aria-label": label, "--count": cards.length };
+      const drawn = cards.map((it) => board.card(it, formOf(hint)));
+      return boxes.take("room", [boxes.take(`pile size-${sizeOf(hint)}`, drawn, group)]);
     });
     const named = { type: "button", class: "lane-name", "data-handle": head, tabindex: -1 };
     const name = face
       ? h("button", named, face.symbol && symbol(face.symbol), h("span", {}, face.name))
       : h("span", "lane-name");
-    return h(
-      "div",
-      { class: "lane", "data-lane": head, "--tint": face?.tint },
-      cells.slice(0, -1),
-      name,
-      cells.slice(-1),
-    );
+    const lane = { "data-lane": head, "--tint": face?.tint };
+    return boxes.take("lane", [cells.slice(0, -1), name, cells.slice(-1)], lane);
   });
-  return h("div", { class: "lanes", role: "group", "aria-label": hint.label }, lanes);
+  return boxes.take("lanes", lanes, { role: "group", "aria-label": hint.label });
 }

@@ -36,15 +36,23 @@ export function svg(tag, attributes = {}, ...children) {
  * @param {Child[]} children
  */
 function furnish(element, attributes, children) {
-  const named = typeof attributes === "string" ? { class: attributes } : attributes;
-  for (const [name, value] of Object.entries(named)) {
-    if (value === false || value === null || value === undefined) continue;
-    if (typeof value === "function") element.addEventListener(name.slice(2), value);
-    else if (name.startsWith("--")) element.style.setProperty(name, String(value));
-    else element.setAttribute(name, value === true ? "" : String(value));
-  }
+  setAttributes(element, typeof attributes === "string" ? { class: attributes } : attributes);
   element.append(...nodesOf(children));
   return element;
+}
+
+/**
+ * @param {HTMLElement | SVGElement} element
+ * @param {Attributes} attributes
+ */
+export function setAttributes(element, attributes) {
+  for (const [name, value] of Object.entries(attributes)) {
+    const isAbsent = value === false || value === null || value === undefined;
+    if (typeof value === "function") element.addEventListener(name.slice(2), value);
+    else if (name.startsWith("--")) element.style.setProperty(name, isAbsent ? "" : String(value));
+    else if (isAbsent) element.removeAttribute(name);
+    else element.setAttribute(name, value === true ? "" : String(value));
+  }
 }
 
 /** @param {Child[]} children */
