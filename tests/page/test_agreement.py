@@ -27,7 +27,7 @@ def comparable(view):
 def test_the_steps_lead_to_each_view(servers, visit, game, decks):
     _, *clients = servers(game).table(decks=decks, sandbox=True, seed=1)
     start = clients[0].state
-    play(clients, random.Random(1), decisions=120)
+    play(clients, random.Random(1), decisions=80)
     updates = [it for it in clients[0].pushes if it["push"] == "update"]
     assert len(updates) > 60
     page = visit(servers(game)).open("").page

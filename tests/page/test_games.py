@@ -14,13 +14,13 @@ SKETCHES = ROOT / "examples" / "sketches"
 
 
 def start(visitor, *kinds):
-    """From the lobby, against random bots."""
+    """From the lobby, against bots that think quickly and end a game soon."""
     page = visitor.host().page
     expect(visitor.button("Start game")).to_be_visible()
     for seat, kind in enumerate(kinds, 1):
         visitor.press(page.get_by_label(f"Player {seat} is").get_by_label(kind))
     for strength in page.get_by_label("Strength").all():
-        strength.select_option("random")
+        strength.select_option("greedy")
     visitor.push("Start game")
     expect(visitor.table).to_be_visible()
 

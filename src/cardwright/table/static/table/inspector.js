@@ -10,12 +10,21 @@ import { middleOf } from "./motion.js";
 export class Inspector {
   element = h("div", "inspector");
   #shown = "";
+  /** @type {HTMLElement | null} */
+  #pinned = null;
 
   /** For a card that the pointer or the focus is passing. @param {Face} face */
   preview(face) {
     const shown = JSON.stringify(face);
     if (shown !== this.#shown) fill(this.element, closeUp(face));
     this.#shown = shown;
+  }
+
+  /** Goes back to the pinned card, whose buttons the pointer may be heading for. */
+  endPreview() {
+    if (!this.#pinned || this.#pinned.isConnected) return;
+    this.#shown = "";
+    fill(this.element, this.#pinned);
   }
 
   /**
@@ -25,7 +34,7 @@ export class Inspector {
    */
   pin(face, card, tools) {
     this.#shown = JSON.stringify(face);
-    const content = closeUp(face);
+    const content = (this.#pinned = closeUp(face));
     if (tools.length > 0) content.append(h("div", "buttons", ...tools));
     fill(this.element, content);
     const isLow = !card || middleOf(card.getBoundingClientRect()).y > innerHeight / 2;
@@ -33,6 +42,8 @@ export class Inspector {
   }
 
   unpin() {
+    this.#pinned?.querySelector(".buttons")?.remove();
+    this.#pinned = null;
     this.element.className = "inspector";
   }
 

@@ -28,7 +28,7 @@ function keysAt(element) {
  * @param {HTMLElement} layer Where a dragged card is drawn.
  * @param {AbortSignal} signal
  */
-export function followPointer({ table, board }, input, layer, signal) {
+export function followPointer({ table, board, inspector }, input, layer, signal) {
   /**
    * @type {{ card: HTMLElement, key: number, x: number, y: number, timer: number, drag?: Drag } |
    *   null}
@@ -114,7 +114,9 @@ export function followPointer({ table, board }, input, layer, signal) {
       const card = nearest(event.target, ".spot[data-handle]");
       const isTouch =
         event instanceof PointerEvent ? event.pointerType !== "mouse" : lastSort !== "mouse";
-      if (card && !isTouch) input.preview(Number(card.dataset["handle"]));
+      if (isTouch || press?.drag) return;
+      if (card) input.preview(Number(card.dataset["handle"]));
+      else inspector.endPreview();
     });
   }
 }
