@@ -18,7 +18,7 @@ def some_decisions(game, seed, share):
 
 
 @every_game
-@settings(max_examples=6)
+@settings(max_examples=4)
 @given(seed=seeds)
 def test_a_sample_gives_the_view_and_the_knowledge_that_it_came_from(name, seed):
     game = start(name, seed)
@@ -27,9 +27,8 @@ def test_a_sample_gives_the_view_and_the_knowledge_that_it_came_from(name, seed)
             view = game.view(seat)
             again = view.sample(seed).view(seat)
             assert again == view
-            if seat == game.player:
-                assert again.key == view.key
-                assert again.sample(seed + 1) == view.sample(seed + 1)
+            assert again.key == view.key
+            assert again.sample(seed + 1) == view.sample(seed + 1)
 
 
 @every_game

@@ -4,6 +4,7 @@ import json
 import sys
 import threading
 from pathlib import Path
+from textwrap import dedent
 
 import pytest
 from every_game import rules_of
@@ -43,6 +44,17 @@ OWN_BOTS = """
         def choose(self, view):
             sys.exit(3)
 
+    class Chatty(First):
+        def __init__(self):
+            print("hello")
+
+    class Fragile(First):
+        made = 0
+
+        def __init__(self):
+            Fragile.made += 1
+            assert Fragile.made < 3
+
     class Idle:
         pass
 """
@@ -68,7 +80,7 @@ def test_a_search_finds_a_win_that_takes_several_steps():
     settings = {"first": 0, "shuffling": False, "mulligan": False, "Frostbolt.damage": 14}
     settings |= {"Frostbolt.cost": 0, "KoboldGeomancer.cost": 1}
     game = rules_of("classic").new_game(decks, seed=1, settings=settings, any_deck=True)
-    bot = cardwright.SearchBot(seed=1, hints=False)
+    bot = cardwright.SearchBot(seed=1)
     while game.turn == 1 and not game.over:
         game.apply(bot.choose(game.view(0)))
     assert game.winners == (0,)
@@ -201,12 +213,12 @@ def test_a_mistake_in_a_priority_list_names_its_place(tmp_path):
     ("spec", "status", "said"),
     [
         ("serach", 2, "did you mean `search`?"),
+        ("serch:10", 2, "did you mean `search`?"),
         ("search:0", 2, "from 1 to 1,000,000"),
         ("search:many", 2, "`many` is not a budget"),
         ("greedy:5ms", 2, "is not a budget"),
         ("nowhere:Bot", 1, "No module named 'nowhere'"),
         ("mine:Frist", 1, "did you mean `First`?"),
-        ("mine:Idle", 1, "has no `choose` method"),
         ("mine.py", 1, "mine.py:ClassName"),
         ("missing.txt", 1, "there is no file `missing.txt`"),
     ],
@@ -223,12 +235,12 @@ def test_users_bots_load_by_module_file_and_entry_point(tmp_path):
     write(tmp_path, "mine-1.dist-info/METADATA", "Metadata-Version: 2.1\nName: mine\nVersion: 1\n")
     write(tmp_path, "mine-1.dist-info/entry_points.txt", "[cardwright.bots]\neager = mine:First\n")
     reports = []
-    for spec in ("mine:First", "mine.py:Seeded", "eager"):
+    for spec in ("mine:First", "mine.py:Seeded", "eager", "mine:Chatty"):
         arguments = ("--bot", spec, "--bot", "random", "--games", 10, "--json")
         report = json.loads(command("simulate", "snakes", *arguments, cwd=tmp_path).stdout)
         assert report["bots"] == [spec, "random"]
         reports.append((report["wins"], report["decisions"]))
-    assert reports[0] == reports[1] == reports[2]
+    assert reports == reports[:1] * 4
 
 
 def test_a_bot_that_raises_is_named_with_a_replay_and_the_finished_games(tmp_path):
@@ -256,6 +268,41 @@ def test_a_bot_that_gives_no_legal_option_is_an_error(tmp_path, monkeypatch, nam
         cardwright.simulate(rules_of("snakes"), 5, bots=["random", spec])
     assert (caught.value.bot, caught.value.game.player) == (spec, 1)
     assert caught.value.results.games == 0
+
+
+@pytest.mark.parametrize(
+    ("name", "games", "said"), [("Fragile", 2, "AssertionError"), ("Idle", 0, "no `choose`")]
+)
+def test_a_bot_that_cannot_be_made_loses_no_game(tmp_path, monkeypatch, name, games, said):
+    monkeypatch.setattr(sys, "path", [*sys.path])
+    spec = f"{write(tmp_path, 'mine.py', OWN_BOTS)}:{name}"
+    with pytest.raises(cardwright.BotError, match=said) as caught:
+        cardwright.simulate(rules_of("snakes"), 5, bots=["random", spec])
+    assert caught.value.results.games == games
+
+
+def test_several_processes_give_one_result_and_a_dead_one_loses_no_game(tmp_path, monkeypatch):
+    from cardwright.bots import batches
+
+    dying = """
+        import multiprocessing, os
+
+        class Dying(First):
+            def choose(self, view):
+                return os._exit(1) if multiprocessing.parent_process() else view.options[0]
+    """
+    path = write(tmp_path, "mine.py", dedent(OWN_BOTS) + dedent(dying))
+    monkeypatch.setattr(sys, "path", [*sys.path])
+    monkeypatch.setattr(batches, "_SECONDS_FOR_PROCESSES", 0)
+
+    def run(name, jobs):
+        terms = ([], [f"{path}:{name}", "random"], True, 1, None, None, False, None)
+        return batches.run(batches.arrange(rules_of("snakes"), *terms), 20, jobs, None, True)
+
+    assert run("First", 2) == run("First", 1)
+    with pytest.raises(cardwright.BotError, match="Dying` ended its process") as caught:
+        run("Dying", 2)
+    assert 2 <= caught.value.results.games <= 5
 
 
 def test_different_bots_take_turns_in_the_seats_with_their_decks():

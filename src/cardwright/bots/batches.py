@@ -1,10 +1,11 @@
 """Many games between bots, on all cores. The result is the same for any number of them."""
 
 import os
+import sys
 import time
 from collections import deque
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from concurrent.futures import Executor, Future, ThreadPoolExecutor
+from concurrent.futures import BrokenExecutor, Executor, Future, ThreadPoolExecutor
 
 from cardwright.bots.matches import Match
 from cardwright.bots.protocol import Bot, BotError
@@ -113,6 +114,13 @@ def run(
     except BotError as error:
         error.results = total + error.results if error.results else total
         raise
+    except BrokenExecutor as error:
+        names = {it.text for it in match.players if isinstance(it, Spec) and not it.mindset}
+        if not names:
+            raise
+        fault = "ended its process, here or soon after"
+        seed, game = (match.seed << 32) + total.games, match.opening(total.games)
+        raise BotError("` or `".join(sorted(names)), fault, game, seed, total) from error
     return total
 
 
@@ -169,7 +177,12 @@ def _pool(match: Match, jobs: int, may_spawn: bool) -> Executor | None:
     from multiprocessing import get_context
 
     context = None if is_built_in else get_context("spawn")
-    return ProcessPoolExecutor(min(jobs, available_cores()), context)
+    return ProcessPoolExecutor(min(jobs, available_cores()), context, _print_to_stderr)
+
+
+def _print_to_stderr() -> None:
+    """What a bot prints must not get into the command's report."""
+    sys.stdout = sys.stderr
 
 
 def _in_order(

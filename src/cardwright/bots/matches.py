@@ -20,6 +20,7 @@ from cardwright.engine.machine import (
 )
 from cardwright.engine.rules import Rules, Table
 from cardwright.kernel import codes
+from cardwright.language.diagnostics import InputError
 
 
 def bots_seed(game_seed: int) -> int:
@@ -42,11 +43,19 @@ class Match:
     def is_in_module(self) -> bool:
         return all(isinstance(it, Spec) and it.mindset and not it.seconds for it in self.players)
 
+    def opening(self, number: int) -> Game:
+        """A game as it starts."""
+        seed, turned = (self.seed << 32) + number, number * self.swapping % len(self.players)
+        return self._opened(seed, turned)
+
     def check(self) -> None:
         """Refuse a bot that the rules lack, before any game is played."""
         mindsets = [it.mindset for it in self.players if isinstance(it, Spec) and it.mindset]
         for mindset in mindsets if not self._is_random else ():
             mindset.seat(rules_for(self.rules, mindsets)._machine(), 0)
+        for player in self.players:
+            if isinstance(player, type):
+                raise TypeError(f"`bots` takes a bot, not its class: write `{player.__name__}()`")
 
     def play(self, first: int, games: int) -> Results:
         """A `BotError` has the results of this run up to it."""
@@ -111,18 +120,26 @@ class Match:
         persevere(machine, "play_bots")
         return status_of(machine.fetch("save_state"))
 
+    def _opened(self, seed: int, turned: int) -> Game:
+        if not isinstance(self.start, Game):
+            return self.rules._start(self._table(self.start, turned), seed, log=True)
+        machine = self.rules._machine()
+        self._begin(machine, seed, turned)
+        return Game(self.rules, self.start._tuning, machine.save(), True)
+
     def _from_python(self, seed: int, turned: int) -> Status:
-        if isinstance(self.start, Game):
-            machine = self.rules._machine()
-            self._begin(machine, seed, turned)
-            game = Game(self.rules, self.start._tuning, machine.save(), True)
-        else:
-            game = self.rules._start(self._table(self.start, turned), seed, log=True)
+        game = self._opened(seed, turned)
         seated, own_seed = self._seated(turned), bots_seed(seed)
-        bots = [
-            it.make(own_seed + (0 if it.mindset else seat)) if isinstance(it, Spec) else it
-            for seat, it in enumerate(seated)
-        ]
+        bots: list[Bot] = []
+        for seat, it in enumerate(seated):
+            if not isinstance(it, Spec):
+                bots.append(it)
+                continue
+            try:
+                bots.append(it.make(own_seed + (0 if it.mindset else seat)))
+            except InputError as error:
+                fault = f"could not start: {error.diagnostics[0].message}"
+                raise BotError(it.text, fault, game, seed) from error
         while not game.over:
             player = seated[game.player]
             name = player.text if isinstance(player, Spec) else type(player).__name__

@@ -60,11 +60,14 @@ def read_spec(text: str) -> Spec:
         return Spec(text, Mindset(codes.RANDOM_BOT))
     if thinker := _THINKER.fullmatch(text):
         return _thinker(text, thinker["name"].casefold(), thinker["terms"])
-    is_word = text.isidentifier()
+    word, _, budget = text.partition(":")
+    if word.isidentifier() and budget[:1].isdigit():
+        hint = suggestion(word, ("search", "greedy"))
+        raise input_error("unknown-bot", f"no bot `{word}` takes a budget", text, hint)
     if _CLASS.fullmatch(text) or (text.casefold() != "simple" and text in _entry_points()):
         _class_named(text)
         return Spec(text)
-    if is_word:
+    if text.isidentifier() and (text.casefold() == "simple" or not is_file(Path(text))):
         return Spec(text, Mindset(codes.FIRST_STRATEGY, strategy=text))
     if text.casefold().endswith(".py"):
         raise _fault(text, "this names a file, but no class in it", f"write `{text}:ClassName`")
@@ -166,7 +169,7 @@ def _construct(text: str, seed: int) -> Bot:
         bot = make(seed=seed) if _takes_seed(make) else make()
     except (Exception, SystemExit) as error:
         hint = "a bot's class is called with no arguments, or with `seed`"
-        raise _fault(text, f"cannot make this bot: {described(error)}", hint) from error
+        raise _fault(text, f"making it raised {described(error)}", hint) from error
     if not callable(getattr(bot, "choose", None)):
         hint = "add `def choose(self, view):`, which returns one of `view.options`"
         raise _fault(text, "this bot has no `choose` method", hint)

@@ -1,7 +1,7 @@
 import sys
 import time
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager, redirect_stdout, suppress
 from enum import StrEnum
 from itertools import count
 from pathlib import Path
@@ -116,11 +116,13 @@ def simulate(
             )
         lists = _read(rules, decks or [], any_deck)
         tuned = None if start else settings
-        arranged = batches.arrange(
-            rules, lists, bots, not fixed_seats, seed, players, tuned, False, start
-        )
+        # What a user's bot prints must not get into the report.
+        with redirect_stdout(sys.stderr):
+            arranged = batches.arrange(
+                rules, lists, bots, not fixed_seats, seed, players, tuned, False, start
+            )
         started, cpu_started, fault = time.perf_counter(), time.process_time(), None
-        with _progress(games) as advance:
+        with redirect_stdout(sys.stderr), _progress(games) as advance:
             results = batches.run(arranged, games, jobs, advance, may_spawn=True)
     except BotError as error:
         assert error.results

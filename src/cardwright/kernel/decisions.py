@@ -35,6 +35,7 @@ from cardwright.kernel.layout import (
     option_what,
     seen_by,
     sort_keys,
+    streams,
 )
 from cardwright.kernel.limits import fail
 from cardwright.kernel.lists import bring_forward, keep_first, sort_by_keys
@@ -101,6 +102,11 @@ def choose_members(
     if not manner & BLINDLY:
         sort_unseen(start, seat, prompt)
     picked: int = 0
+    while picked < Run.picks_to_redo and start + picked < Game.list_top:
+        left = Game.list_top - start - picked
+        bring_forward(start + picked + random_below(streams.address, left), start + picked)
+        picked += 1
+    Run.picks_to_redo = 0
     while picked < most and start + picked < Game.list_top:
         Run.option_top = 0
         for position in range(start + picked, Game.list_top):
@@ -116,6 +122,7 @@ def choose_members(
         option = decide(decider, prompt)
         Game.choice = 0
         if option == UNANSWERED and Game.list_top == start:
+            Run.picks_to_redo = picked
             return ASK_AGAIN
         if option != UNANSWERED:
             if option_what[option] == PICK_NOTHING:

@@ -209,6 +209,8 @@ class Run:
     depth: int
     answer: int
     autopilot: int
+    #: In a sample, the picks that were made of a choice which is being asked again.
+    picks_to_redo: int
     imposed: int
     imposed_ability: int
     imposed_actor: Entity

@@ -47,6 +47,8 @@ rule_member: Column[int]
 #: What a modifier reads, so that a refresh can be skipped when none of it has changed.
 rule_watch: Column[int]
 rule_innate: Column[int]
+#: Whether it modifies a private stat.
+rule_is_private: Column[int]
 #: Whether a part has a `target` line, and whether it has a `require` line.
 rule_aims: Column[int]
 rule_requires: Column[int]

@@ -7,7 +7,7 @@ order within their lots. So two states that the seat cannot tell apart come to t
 from cardwright.kernel.codes import BLINDLY, OF_SECRET_KINDS
 from cardwright.kernel.core import Entity, clear_words, copy_words
 from cardwright.kernel.decisions import is_unseen
-from cardwright.kernel.effects import drop_all_records
+from cardwright.kernel.effects import drop_all_records, drop_record
 from cardwright.kernel.layout import (
     FIRST_KIND,
     GAME,
@@ -24,9 +24,12 @@ from cardwright.kernel.layout import (
     memory,
     modified,
     modified_entities,
+    next_on_host,
     reaction_record,
     reaction_stamp,
     reckoning,
+    record_giver,
+    record_rule,
     record_stamp,
     row_fields,
     seen_by,
@@ -41,6 +44,7 @@ from cardwright.kernel.linked import (
     field_is_private,
     field_is_stored,
     field_offset,
+    rule_is_private,
 )
 from cardwright.kernel.lists import push, sort_by_keys
 from cardwright.kernel.renumbering import renumber_entities, renumber_records
@@ -111,6 +115,10 @@ def restore_print(entity: Entity) -> None:
 
 
 def blank_private_fields(entity: Entity) -> None:
+    record = first_record[entity]
+    while record:
+        is_secret = record_giver[record] != 0 and rule_is_private[record_rule[record]] != 0
+        record = drop_record(record) if is_secret else next_on_host[record]
     for field in range(FIELDS):
         if not field_is_private[field]:
             continue

@@ -43,6 +43,7 @@ from cardwright.kernel.linked import (
 )
 from cardwright.kernel.redaction import end_of_lot, is_out_of_sight, is_told, push_unknown_cards
 from cardwright.kernel.sight import COUNTING_SEATS, seat_of
+from cardwright.kernel.states import kind_numbered
 from cardwright.kernel.stats import LISTED, apply_modifiers
 
 DEAL_SALT = 0x6465616C
@@ -185,18 +186,22 @@ def guess_kind(owner: Entity, inside: int) -> Entity:
     if guess_count[whose] < 0:
         list_guesses(whose)
     count = guess_count[whose]
-    if not count:
-        return Entity(FIRST_KIND)
-    if GUESSED_ZONES >> inside & 1:
-        # The kinds that fit move to the buffer, so that each of them is as likely.
-        fitting = 0
-        for index in range(first, first + count):
-            if could_lie(guessable[index], owner, inside):
-                buffer[fitting] = guessable[index]
-                fitting += 1
-        if fitting:
-            return Entity(buffer[random_below(deal_stream.address, fitting)])
-    return guessable[first + random_below(deal_stream.address, count)]
+    if not GUESSED_ZONES >> inside & 1 and count:
+        return guessable[first + random_below(deal_stream.address, count)]
+    fitting = 0
+    for index in range(first, first + count):
+        fitting = note_if_fitting(guessable[index], owner, inside, fitting)
+    # The card may have come from anywhere, so if none that is expected fits, any will do.
+    if not fitting:
+        for number in range(KINDS):
+            fitting = note_if_fitting(kind_numbered(number), owner, inside, fitting)
+    return Entity(buffer[random_below(deal_stream.address, fitting)] if fitting else FIRST_KIND)
+
+
+def note_if_fitting(printed: Entity, owner: Entity, inside: int, fitting: int) -> int:
+    """Adds the kind to those in the buffer, and gives their number."""
+    buffer[fitting] = printed
+    return fitting + could_lie(printed, owner, inside)
 
 
 def list_guesses(whose: int) -> None:

@@ -77,6 +77,12 @@ def count_only_by(entity: Entity, counting: int) -> None:
         reckoning[entity] &= counting | ~COUNTING_SEATS
 
 
+def count_as_anyones(entity: Entity) -> None:
+    """For a card whose holder not every seat could tell: it joins the game's lot."""
+    if is_real(entity):
+        reckoning[entity] &= COUNTING_SEATS
+
+
 def conceal(entity: Entity) -> None:
     """Retire the handles of those who only remembered the entity. They still count on it."""
     if not is_real(entity):

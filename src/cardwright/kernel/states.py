@@ -62,6 +62,7 @@ def begin_call() -> None:
     Run.depth = 0
     Run.answer = UNANSWERED
     Run.autopilot = 0
+    Run.picks_to_redo = 0
     Run.imposed = 0
     Run.listed_by_host = 0
     Run.computing_live = 0

@@ -6,12 +6,19 @@ Players count on those cards when they guess at hidden ones. Where there is any 
 from collections import defaultdict
 from collections.abc import Iterable
 
-from cardwright.compiler.lowering.secrets import is_random, looks_at_hidden_cards, parts_within
+from cardwright.compiler.lowering.secrets import (
+    is_random,
+    looks_at_hidden_cards,
+    parts_within,
+    statements_in,
+    steering_of,
+)
 from cardwright.language import statement_nodes as nodes
 from cardwright.language.expression_nodes import (
     Attribute,
     Expression,
     FieldValue,
+    PileOf,
     Variable,
     free_variables,
 )
@@ -19,6 +26,7 @@ from cardwright.language.model import Catalogue, Part, Trigger, Type, Verb
 
 #: The branches that a statement is in: each is a condition, or None for a player's choice.
 Guards = tuple[Expression | None, ...]
+_WAYS_OUT = (nodes.Stop, nodes.StopRepeating, nodes.Cancel)
 
 
 class Makings:
@@ -33,17 +41,25 @@ class Makings:
             self._gather(verb.body, (), verb)
         rules = (rule for effect in catalogue.effects for rule in effect.rules)
         for event in catalogue.events.values():
-            self._gather(event.body, (), None)
+            self._gather(event.body, (None,) * event.private, None)
         for ability in catalogue.abilities.values():
             self._gather(ability.body, (), None)
+        hidden = {it.zone for it in catalogue.piles.values() if it.visibility != "public"}
         for rule in rules:
-            if isinstance(rule, Trigger | Part):
+            if isinstance(rule, Part):
                 self._gather(rule.body, (), None)
+            elif isinstance(rule, Trigger) and not hidden.isdisjoint(rule.zones):
+                self._gather(rule.body, (None,), None)
+            elif isinstance(rule, Trigger):
+                self._gather(rule.body, (rule.condition,) if rule.condition else (), None)
 
     def is_common_knowledge(self, make: nodes.Make) -> bool:
         # A play's step is in no body of the rules, and hides nothing from the play.
         guards, verb = self._contexts.get(make, ((), None))
         return not make.is_copy and self._is_plain(make.original) and self._is_open(guards, verb)
+
+    def goes_where_all_know(self, make: nodes.Make) -> bool:
+        return not isinstance(make.pile, PileOf) or self._is_plain(make.pile.owner)
 
     def _gather(self, body: Iterable[nodes.Statement], guards: Guards, verb: Verb | None) -> None:
         for statement in body:
@@ -67,12 +83,17 @@ class Makings:
                     self._sources[statement.member].append(statement.group)
                     self._gather(statement.body, guards, verb)
                 case nodes.Repeat() | nodes.While() | nodes.Together():
-                    self._gather(statement.body, guards, verb)
+                    self._gather(statement.body, (*guards, *steering_of(statement)), verb)
+            # What follows an early way out is reached only if that was not taken.
+            within = list(statements_in(statement))
+            if any(isinstance(it, _WAYS_OUT) for it in within):
+                guards += tuple(it for each in within for it in steering_of(each))
+                guards += (None,) * any(isinstance(it, nodes.ChooseBranch) for it in within)
 
     def _note_call(self, call: nodes.Perform, guards: Guards, caller: Verb | None) -> None:
         self._calls[call.verb].append((guards, caller))
-        parameters = [slot.variable for slot in call.verb.slots if slot.variable]
-        for parameter, argument in zip(parameters, call.arguments[1:], strict=True):
+        parameters = [call.verb.me, *(slot.variable for slot in call.verb.slots if slot.variable)]
+        for parameter, argument in zip(parameters, call.arguments, strict=True):
             self._sources[parameter].append(argument)
         if call.into:
             self._sources[call.into].append(None)
@@ -105,6 +126,7 @@ class Makings:
             # An event's value or a captured one: a kind there may have come from anywhere.
             return name.type is not Type.KIND
         if name not in self._known:
-            self._known[name] = False
+            # A name that is worked out from itself, such as a count, is as plain as its start.
+            self._known[name] = name.type is not Type.KIND
             self._known[name] = all(map(self._is_plain, self._sources[name]))
         return self._known[name]

@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 
 from cardwright.language import statement_nodes as nodes
 from cardwright.language.expression_nodes import (
+    Conditional,
     Everywhere,
     Expression,
     FieldValue,
@@ -17,6 +18,7 @@ from cardwright.language.expression_nodes import (
     PileOf,
     PilesOf,
     RandomNumber,
+    Sorted,
     Summary,
     Taken,
     Use,
@@ -26,6 +28,7 @@ from cardwright.language.expression_nodes import (
 from cardwright.language.model import Catalogue, Type, Verb
 
 _MAY_PAUSE = (nodes.Decision, nodes.Perform, nodes.Raise, nodes.Resolve, nodes.Together)
+_SIFTING = (Filtered, Sorted, Conditional)
 #: These only look at a name, or pass it on to another.
 _DISCREET = (nodes.If, nodes.While, nodes.Let, nodes.Together)
 
@@ -69,7 +72,7 @@ def published_by(statement: nodes.Statement) -> set[Variable]:
         return set()
     operands = [it for it in statement.children() if isinstance(it, Expression)]
     if isinstance(statement, nodes.SetVariable):
-        operands = [statement.value]
+        operands = [statement.value] if statement.variable.slot is not None else []
     if isinstance(statement, nodes.Decision):
         operands = [statement.decider]
     return {it for operand in operands for it in operand.descendants() if isinstance(it, Variable)}
@@ -86,8 +89,9 @@ def outlasts_a_decision(name: Variable, rest: Sequence[nodes.Statement]) -> bool
         is_used = not names.isdisjoint(statement.descendants())
         if has_paused and is_used:
             return True
-        if is_used and isinstance(statement, nodes.Let):
-            names.add(statement.variable)
+        if is_used:
+            names.update(changed_by(statement))
+            names.update([statement.variable] if isinstance(statement, nodes.Let) else [])
     return False
 
 
@@ -110,46 +114,52 @@ class Secrets:
     unknown: set[Variable] = field(default_factory=set)
     unseen: set[Variable] = field(default_factory=set)
 
-    def learn(self, statement: nodes.Statement) -> list[Variable]:
-        """The names that the statement leaves with a secret in them, once it has run."""
-        made: list[Variable] = []
+    def learn(self, statement: nodes.Statement, on_secret_path: bool = False) -> None:
+        """Note the names that may hold a secret once the statement has run, or while it does."""
         match statement:
             case nodes.Let(variable=name) | nodes.SetVariable(variable=name):
-                made = [name] * self.note(name, statement.value)
-            case nodes.ChooseMembers():
-                self.note(statement.into, statement.group)
-                made = [statement.into]
-            case nodes.ChooseNumber():
-                made = [statement.into]
-            case nodes.Perform(into=Variable() as name) if self.gives_secret(statement.verb):
-                made = [name]
-            case _ if blocks_of(statement):
-                within = list(statements_in(statement))
-                changed = (it.variable for it in within if isinstance(it, nodes.SetVariable))
-                outer = [it for it in dict.fromkeys(changed) if it not in map(bound_by, within)]
-                is_secret = bool(outer) and self.branches_in_secret(statement)
-                made = [it for it in outer if is_secret or it in self.unknown]
-        self.unknown.update(made)
-        return made
+                is_set_in_secret = on_secret_path and isinstance(statement, nodes.SetVariable)
+                is_secret = self.note(name, statement.value) or is_set_in_secret
+            case nodes.ChooseMembers(into=name):
+                self.note(name, statement.group)
+                is_secret = True
+            case nodes.ChooseNumber(into=name):
+                is_secret = True
+            case nodes.Perform(into=Variable() as name):
+                is_secret = self.gives_secret(statement.verb)
+            case nodes.ForEach(member=name):
+                self.note(name, statement.group)
+                is_secret = False
+            case _:
+                is_secret = False
+        if is_secret:
+            self.unknown.add(name)
+        # A loop's later rounds read what its earlier ones wrote.
+        known = -1 if blocks_of(statement) and changed_by(statement) else len(self.unknown)
+        while known != len(self.unknown):
+            known = len(self.unknown)
+            is_branching = on_secret_path or self.branches_in_secret(statement)
+            for inner in (it for block in blocks_of(statement) for it in block):
+                self.learn(inner, is_branching)
 
     def note(self, name: Variable, source: Expression) -> bool:
-        """A reference to an unseen card is no secret, since a sample deals that card again."""
+        """A card that is named by its place is no secret, since a sample deals it again."""
         parts = list(parts_within(source))
         sees_hidden = not self.unseen.isdisjoint(parts) or any_hidden_among(parts, self.catalogue)
         is_reference = name.type in (Type.ENTITY, Type.GROUP, Type.PILE)
         if sees_hidden and is_reference:
             self.unseen.add(name)
+        is_by_place = is_reference and not any(isinstance(it, _SIFTING) for it in parts)
         return (
             any(is_random(it) or (isinstance(it, FieldValue) and it.field.private) for it in parts)
             or not self.unknown.isdisjoint(parts)
-            or (sees_hidden and not is_reference)
+            or (sees_hidden and not is_by_place)
         )
 
     def branches_in_secret(self, statement: nodes.Statement) -> bool:
-        if not isinstance(statement, nodes.If):
-            return isinstance(statement, nodes.ChooseBranch)
         outcome = Variable(Type.TRUTH, "outcome")
-        return any(self.note(outcome, it.condition) for it in statement.branches if it.condition)
+        is_choice = isinstance(statement, nodes.ChooseBranch)
+        return is_choice or any(self.note(outcome, it) for it in steering_of(statement))
 
     def gives_secret(self, verb: Verb) -> bool:
         if verb not in self.verbs:
@@ -167,6 +177,28 @@ class Secrets:
                 return True
             self.learn(statement)
         return False
+
+
+def steering_of(statement: nodes.Statement) -> list[Expression]:
+    """What decides which of its blocks run, and how often."""
+    match statement:
+        case nodes.If():
+            return [it.condition for it in statement.branches if it.condition]
+        case nodes.While():
+            return [statement.condition]
+        case nodes.Repeat():
+            return [statement.count]
+        case nodes.ForEach():
+            return [statement.group]
+    return []
+
+
+def changed_by(statement: nodes.Statement) -> list[Variable]:
+    """The names from outside it that it sets."""
+    within = list(statements_in(statement))
+    changed = [it.variable for it in within if isinstance(it, nodes.SetVariable)]
+    inner = set(map(bound_by, within)) if changed else ()
+    return [it for it in dict.fromkeys(changed) if it not in inner]
 
 
 def blocks_of(statement: nodes.Statement) -> list[list[nodes.Statement]]:

@@ -9,7 +9,8 @@ from cardwright.compiler.lowering import expressions, groups
 from cardwright.compiler.lowering.decisions import lower_decision
 from cardwright.compiler.lowering.moments import resolver_name
 from cardwright.compiler.lowering.plan import Plan
-from cardwright.compiler.lowering.secret_names import SecretNames, pretended
+from cardwright.compiler.lowering.pretences import pretended
+from cardwright.compiler.lowering.secret_names import SecretNames
 from cardwright.compiler.lowering.writer import Writer, slug
 from cardwright.language import statement_nodes as nodes
 from cardwright.language.expression_nodes import (
@@ -63,11 +64,11 @@ class Body:
     def block(self, statements: list[nodes.Statement]) -> None:
         """Lists that are named in a block last until its end."""
         pending = len(self.out.cleanups)
-        kept = len(self.secret_names.earlier)
         for position, statement in enumerate(statements):
             if isinstance(statement, _TAKE_ROOM):
                 self.out.line(f"Run.statement = {self.site(statement)}")
-            self.secret_names.before(statement)
+            if not self.is_pretence:
+                self.secret_names.before(statements, position)
             self.lower(statement)
             if isinstance(statement, _CHANGE_VIEWS):
                 self.out.line("notice()")
@@ -75,7 +76,7 @@ class Body:
                 self.secret_names.after(statements, position)
         self.out.clean_up(pending)
         del self.out.cleanups[pending:]
-        self.secret_names.leave_block(kept)
+        self.secret_names.leave_block(statements)
 
     def pretend(self, function: Writer, statements: list[nodes.Statement]) -> None:
         chance = self.out.plan.catalogue.streams["Chance"]
@@ -128,7 +129,7 @@ class Body:
     @lower.register
     def _(self, statement: nodes.SetVariable) -> None:
         variable = statement.variable
-        self.out.line(self.secret_names.assignment(variable, self.value(statement.value)))
+        self.secret_names.assign(variable, statement.value)
         if variable.slot is not None and self.has_frame:
             self.out.line(f"frame_value[frame + {variable.slot}] = {self.value(variable)}")
 
@@ -247,16 +248,13 @@ class Body:
         function = "make_copy" if statement.is_copy else "make"
         original = self.value(statement.original)
         made = f"{function}({original}, {where}, {self.site(statement)})"
-        is_hidden = (
-            not isinstance(statement.pile, PileOf) or statement.pile.pile.visibility != "public"
-        )
-        if (
-            statement.pile
-            and is_hidden
-            and not self.out.plan.makings.is_common_knowledge(statement)
-        ):
+        pile, makings = statement.pile, self.out.plan.makings
+        if pile and not (isinstance(pile, PileOf) and pile.pile.visibility == "public"):
             made = self.out.local("made", made, Type.ENTITY)
-            self.out.line(f"count_only_by({made}, 0)")
+            if not makings.is_common_knowledge(statement):
+                self.out.line(f"count_only_by({made}, 0)")
+            elif not makings.goes_where_all_know(statement):
+                self.out.line(f"count_as_anyones({made})")
         self.call(made, statement.into)
 
     @lower.register

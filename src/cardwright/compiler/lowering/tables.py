@@ -41,6 +41,10 @@ def _is_on_itself(modifier: Modifier) -> bool:
     return isinstance(modifier.group, Only) and modifier.group.member is modifier.me
 
 
+def _changes_private_stat(modifier: Modifier) -> bool:
+    return any(isinstance(it.target, Field) and it.target.private for it in modifier.changes)
+
+
 class _Tables:
     def __init__(self, unit: Unit, plan: Plan) -> None:
         self.unit, self.plan = unit, plan
@@ -116,6 +120,7 @@ class _Tables:
                 "member": members.get(rule, 0),
                 "watch": plan.reads.masks.get(rule, 0) if isinstance(rule, Modifier) else 0,
                 "reaches_others": isinstance(rule, Modifier) and not _is_on_itself(rule),
+                "is_private": isinstance(rule, Modifier) and _changes_private_stat(rule),
                 "innate": _is_innate(rule, effect),
                 "effect": plan.effects[effect],
                 "site": 0 if is_ending or is_modifier else plan.site(rule.span),
