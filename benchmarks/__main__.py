@@ -14,7 +14,7 @@ parser.add_argument(
 )
 parser.add_argument("--games", type=int, default=100_000)
 parser.add_argument("--runs", type=int, default=5)
-parser.add_argument("--seconds", type=int, default=120, help="of each load on the table")
+parser.add_argument("--seconds", type=int, default=90, help="of each load on the table")
 parser.add_argument(
     "--peer",
     metavar="COMMAND",
