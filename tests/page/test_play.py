@@ -187,6 +187,11 @@ def test_a_deck_is_pasted_mended_and_played(servers, visit):
     page.get_by_label("A deck list or code").fill("2 Fireball\n2 Firebal")
     player.push("Read deck")
     expect(page.locator(".diagnostics")).to_contain_text(re.compile("line 2.*Fireball"))
+    # Neutral cards say nothing of the class, so it stays as it is chosen.
+    page.get_by_label("A deck list or code").fill("2 Wisp")
+    player.push("Read deck")
+    expect(verdict).to_contain_text("2 cards")
+    player.push("Paste")
     page.get_by_label("A deck list or code").fill(code)
     player.push("Read deck")
     expect(verdict).to_have_text("30 cards Legal")

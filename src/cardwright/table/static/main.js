@@ -12,6 +12,7 @@ import { messagePage } from "./lobby/page.js";
 import { hostedTable, tableScreen } from "./table/screen.js";
 import { closeDialogs } from "./ui/dialogs.js";
 import { fill, h } from "./ui/dom.js";
+import { dismissToast } from "./ui/notices.js";
 
 const server = new Server(openSocket, () => recall("hostToken"));
 const root = h("div", { class: "screen", tabindex: -1 });
@@ -54,6 +55,7 @@ async function route() {
   visit.abort();
   const { signal } = (visit = new AbortController());
   closeDialogs();
+  dismissToast();
   /** @type {HTMLElement} */
   let screen;
   try {

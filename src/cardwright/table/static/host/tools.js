@@ -12,9 +12,9 @@ import { causeTree } from "./causes.js";
 import { diagnosticList } from "./problems.js";
 
 /** @import { Sitting } from "../table/sitting.js" */
-/** @import { Scene } from "../table/scene.js" */
 
 const SUGGESTIONS = 60;
+const LONGEST_RUN = 4000;
 let lastTab = "spawn";
 
 /**
@@ -132,18 +132,6 @@ function spawnForm(sitting) {
 }
 
 /**
- * @param {Scene} scene
- * @param {number} handle
- */
-function whereabouts(scene, handle) {
-  const place = scene.placeOf(handle);
-  return (
-    scene.nameOfHandle(handle) +
-    (place ? ` (${scene.nameOfHandle(place.owner)}, ${place.pile} ${place.position + 1})` : "")
-  );
-}
-
-/**
  * @param {Sitting} sitting
  * @param {number} [start]
  */
@@ -174,7 +162,7 @@ function setForm(sitting, start) {
   };
   const handles = Object.keys(view.entities).map(Number);
   const entities = select(
-    handles.map((it) => [String(it), whereabouts(scene, it)]),
+    handles.map((it) => [String(it), scene.whereabouts(it)]),
     String(start ?? view.players[scene.home]),
     showFields,
   );
@@ -202,6 +190,8 @@ function runForm(sitting) {
   const faults = h("div", { role: "alert" });
   const run = async () => {
     fill(faults);
+    if (text.value.length > LONGEST_RUN)
+      throw new Refusal(`Run at most ${LONGEST_RUN} characters at a time.`);
     try {
       await sitting.server.ask("run", { at: sitting.state.at, text: text.value });
       toast("Done");

@@ -17,6 +17,7 @@ import { cardMatches } from "./gallery.js";
 /** @import { Server } from "../link/server.js" */
 
 const CURVE_BARS = 8;
+const LONGEST_LIST = 16_000;
 
 /**
  * @param {Server} server
@@ -78,9 +79,13 @@ class DeckBuilder {
     );
   }
 
+  get #headingLines() {
+    return Object.entries(this.headings).map(([name, key]) => `${name}: ${key}`);
+  }
+
   get list() {
-    const headings = Object.entries(this.headings).map(([name, key]) => `${name}: ${key}`);
-    return [...headings, ...[...this.copies].map(([key, copies]) => `${copies} ${key}`)].join("\n");
+    const cards = [...this.copies].map(([key, copies]) => `${copies} ${key}`);
+    return [...this.#headingLines, ...cards].join("\n");
   }
 
   /** @param {() => void} save */
@@ -127,7 +132,15 @@ class DeckBuilder {
 
   /** @param {string} text A list or a code. */
   async load(text) {
-    const report = await this.server.ask("check_deck", { deck: text });
+    if (text.length > LONGEST_LIST) throw new Refusal("That is too long to be a deck.");
+    const check = (/** @type {string} */ deck) => this.server.ask("check_deck", { deck });
+    const report = await check(text).catch((error) => {
+      const lacksHeading =
+        isRefusal(error, "input") && error.diagnostics.some((it) => it.code === "missing-heading");
+      if (!lacksHeading) throw error;
+      // The cards do not settle it, so it stays as it is chosen here.
+      return check([text, ...this.#headingLines].join("\n")).catch(() => Promise.reject(error));
+    });
     Object.assign(this.headings, report.headings);
     this.copies = new Map(report.cards);
     await this.showPool();

@@ -96,5 +96,6 @@ function progress({ table, turn }) {
   if (!table.result) return turn > 0 ? `Turn ${turn}` : "Starting";
   const winners = table.result.winners.map((seat) => table.seats[seat]?.name ?? "");
   if (winners.length > 0) return `${listed(winners)} won`;
-  return table.result.why === "rules" ? "Drawn" : "Unfinished";
+  if (table.result.why !== "rules") return "Unfinished";
+  return table.seats.some((it) => it.conceded) ? "No winner" : "Drawn";
 }

@@ -179,7 +179,14 @@ export class Director {
   }
 
   async #return() {
-    await this.sitting.sitAgain();
+    try {
+      await this.sitting.sitAgain();
+    } catch (error) {
+      if (!isRefusal(error, "forbidden")) throw error;
+      // The game has gone meanwhile. Opening its address again says so.
+      dispatchEvent(new Event("hashchange"));
+      return;
+    }
     this.#leap();
     await this.sitting.refreshCatalogue();
     await this.#catchUp();

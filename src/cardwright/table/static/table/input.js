@@ -8,7 +8,7 @@ import { attempt } from "../ui/notices.js";
 import { Choice } from "./choice.js";
 import { light, openGaps } from "./lights.js";
 import { promptFor } from "./prompts.js";
-import { tellOption } from "./telling.js";
+import { distinctNames, tellOption } from "./telling.js";
 
 /** @import { Decision, Option } from "../link/protocol.js" */
 /** @import { Held } from "./choice.js" */
@@ -199,12 +199,13 @@ export class Input {
       dialog.close(),
       choice === this.choice && this.commit(option)
     );
+    const nameOf = distinctNames(scene, choice.options);
     const dialog = openDialog(
       choice.prompt || "All moves",
       h(
         "div",
         "menu",
-        choice.options.map((it) => button(tellOption(scene, it), () => pick(it))),
+        choice.options.map((it) => button(tellOption(scene, it, nameOf), () => pick(it))),
       ),
     );
   }

@@ -75,12 +75,11 @@ export function showResult(sitting, timeline) {
   const names = listed(winners.map((it) => table.seats[it]?.name ?? ""));
   const isPersonal = seat !== null && !sitting.isShared && winners.length > 0;
   const hasLost = isPersonal && !winners.includes(seat);
+  // The bot that stood in for one who conceded may have come first.
+  const isForfeit = why === "rules" && winners.length === 0 && !!scene?.view.winners.length;
+  const unwon = why !== "rules" ? "No result" : isForfeit ? "No winner" : "A draw";
   const impersonal =
-    winners.length === 0
-      ? why === "rules"
-        ? "A draw"
-        : "No result"
-      : `${names} ${winners.length > 1 ? "win" : "wins"}`;
+    winners.length === 0 ? unwon : `${names} ${winners.length > 1 ? "win" : "wins"}`;
   const title = isPersonal ? (hasLost ? "Defeat" : "Victory") : impersonal;
   const standings = table.seats.map(({ name }, place) => {
     const meters = scene && drawMeters(scene, scene.playerAt(place), "player");
@@ -101,7 +100,7 @@ export function showResult(sitting, timeline) {
   const again =
     sitting.server.welcome.host &&
     h("a", { class: "button primary", href: "#" }, icon("plus"), "New game");
-  const reason = ENDINGS[why] ?? "Game over";
+  const reason = isForfeit ? "The best seat had conceded" : (ENDINGS[why] ?? "Game over");
   const content = [
     h("p", "label", reason),
     h("h2", {}, title),

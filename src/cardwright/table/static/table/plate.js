@@ -68,12 +68,14 @@ export function drawMeters(scene, handle, place) {
 function meter(scene, handle, hint) {
   const value = scene.number(handle, hint.name);
   const most = hint.out_of ? scene.number(handle, hint.out_of) : null;
+  const isSecret = scene.isSecret(handle, hint.name);
+  const shown = isSecret ? "?" : (hint.names[value] ?? value);
   const sign = hint.icon || hint.symbol;
-  const pipCount = hint.style === "pips" ? Math.max(value, most ?? 0) : 0;
+  const pipCount = hint.style === "pips" && !isSecret ? Math.max(value, most ?? 0) : 0;
   const pips = Array.from({ length: pipCount <= MOST_PIPS ? pipCount : 0 }, (_, it) =>
     h("i", it < value ? "full" : ""),
   );
-  const label = `${hint.label} ${hint.names[value] ?? value}${most === null ? "" : ` of ${most}`}`;
+  const label = `${hint.label} ${isSecret ? "hidden" : shown}${most === null ? "" : ` of ${most}`}`;
   return h(
     "span",
     {
@@ -85,12 +87,7 @@ function meter(scene, handle, hint) {
       "data-field": hint.name,
     },
     sign ? symbol(sign) : h("small", {}, hint.label),
-    h(
-      "b",
-      {},
-      hint.names[value] ?? value,
-      hint.style === "pips" && most !== null && h("small", {}, `/${most}`),
-    ),
+    h("b", {}, shown, hint.style === "pips" && most !== null && h("small", {}, `/${most}`)),
     pips.length > 0 ? h("span", "pips", pips) : sign && h("small", "meter-name", hint.label),
   );
 }

@@ -74,6 +74,8 @@ export class Scene {
     const entity = this.view.entities[handle];
     if (!entity || this.isHolder(handle)) return null;
     const face = faceOf(this.catalogue, entity.card, entity, this.placeOf(handle)?.pile);
+    for (const badge of face.badges)
+      if (this.isSecret(handle, badge.field)) Object.assign(badge, { shown: "?", tone: "" });
     for (const [pile, handles] of Object.entries(entity.piles)) {
       face.holds.push([
         this.pileHint(pile)?.label ?? pile,
@@ -106,6 +108,13 @@ export class Scene {
     return card ? cardOf(this.catalogue, card).name : "a card";
   }
 
+  /** Its name, with where it lies. @param {number} handle */
+  whereabouts(handle) {
+    const [name, place] = [this.nameOfHandle(handle), this.placeOf(handle)];
+    if (!place) return name;
+    return `${name} (${this.nameOfHandle(place.owner)}, ${place.pile} ${place.position + 1})`;
+  }
+
   /** @param {string | null} name */
   ability(name) {
     return (
@@ -125,6 +134,16 @@ export class Scene {
   /** @param {number} handle */
   tagsOn(handle) {
     return this.layout.tags.filter((it) => this.view.entities[handle]?.tags.includes(it.name));
+  }
+
+  /**
+   * A view leaves out another's private number, just as it does a 0.
+   * @param {number} handle
+   * @param {string} field
+   */
+  isSecret(handle, field) {
+    const isOwn = this.seat !== null && this.view.entities[handle]?.seat === this.seat;
+    return !isOwn && this.catalogue.fields.some((it) => it.private && it.name === field);
   }
 
   /**

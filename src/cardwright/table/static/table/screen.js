@@ -115,13 +115,14 @@ function reloadNotice(server, at, signal) {
       notice.hidden = !stopped;
       if (!stopped) return;
       const { decision, of, text, message } = stopped;
-      const place = `decision ${decision} of ${of}, “${text}”`;
+      const place = decision > 0 ? `decision ${decision} of ${of}, “${text}”` : text;
       const where = `Under the new rules, this game stops at ${place}: ${message}`;
       fill(
         notice,
         icon("warning"),
         h("p", {}, where),
-        button("Go on from there", () => server.ask("reload", { at: at() }), { look: "small" }),
+        decision > 0 &&
+          button("Go on from there", () => server.ask("reload", { at: at() }), { look: "small" }),
       );
     },
     signal,

@@ -30,11 +30,37 @@ export function tellEvent(scene, event) {
 /**
  * @param {Scene} scene
  * @param {Option} option
+ * @param {(ref: Ref) => string} [nameOf]
  */
-export function tellOption(scene, { ability, card, target, value }) {
-  if (ability) return tellAction(scene, ability, card, target);
-  if (card) return `Choose ${scene.nameOf(card)}`;
+export function tellOption(
+  scene,
+  { ability, card, target, value },
+  nameOf = (it) => scene.nameOf(it),
+) {
+  if (ability) return tellAction(scene, ability, card, target, nameOf);
+  if (card) return `Choose ${nameOf(card)}`;
   return value === null ? "Done" : String(value);
+}
+
+/**
+ * Names the cards of these options, telling namesakes apart by where they lie.
+ * @param {Scene} scene
+ * @param {Option[]} options
+ * @returns {(ref: Ref) => string}
+ */
+export function distinctNames(scene, options) {
+  /** @type {Map<string, Set<number>>} */
+  const namesakes = new Map();
+  for (const ref of options.flatMap((it) => [it.card, it.target])) {
+    if (!ref?.handle) continue;
+    const name = scene.nameOf(ref);
+    namesakes.set(name, (namesakes.get(name) ?? new Set()).add(ref.handle));
+  }
+  return (ref) => {
+    const [name, handle] = [scene.nameOf(ref), ref.handle ?? 0];
+    const isInDoubt = (namesakes.get(name)?.size ?? 0) > 1 && scene.placeOf(handle);
+    return isInDoubt ? scene.whereabouts(handle) : name;
+  };
 }
 
 /**
@@ -42,10 +68,11 @@ export function tellOption(scene, { ability, card, target, value }) {
  * @param {string} ability
  * @param {Ref | null} card
  * @param {Ref | null} target
+ * @param {(ref: Ref) => string} [nameOf]
  */
-function tellAction(scene, ability, card, target) {
-  const object = card && !scene.isHolder(card.handle) && scene.nameOf(card);
-  return [scene.ability(ability).label, object, target && `→ ${scene.nameOf(target)}`]
+function tellAction(scene, ability, card, target, nameOf = (it) => scene.nameOf(it)) {
+  const object = card && !scene.isHolder(card.handle) && nameOf(card);
+  return [scene.ability(ability).label, object, target && `→ ${nameOf(target)}`]
     .filter(Boolean)
     .join(" ");
 }

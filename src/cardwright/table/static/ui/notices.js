@@ -1,6 +1,7 @@
 // Short messages: toasts for everyone, and announcements for screen readers.
 
 import { h } from "./dom.js";
+import { capitalised } from "./words.js";
 
 const TOAST_MILLISECONDS = 4500;
 const ANNOUNCEMENTS_KEPT = 30;
@@ -13,7 +14,7 @@ document.body.append(spoken);
  * @param {"plain" | "fault"} [tone]
  */
 export function toast(text, tone = "plain") {
-  document.querySelector(".toast")?.remove();
+  dismissToast();
   const element = h(
     "div",
     { class: `toast ${tone}`, role: tone === "fault" ? "alert" : "status" },
@@ -22,6 +23,10 @@ export function toast(text, tone = "plain") {
   // All that lies outside an open dialog is behind it, and silent.
   ([...document.querySelectorAll("dialog[open]")].at(-1) ?? document.body).append(element);
   setTimeout(() => element.remove(), TOAST_MILLISECONDS + text.length * 30);
+}
+
+export function dismissToast() {
+  document.querySelector(".toast")?.remove();
 }
 
 /** @param {string} text */
@@ -42,7 +47,7 @@ export async function attempt(action) {
   try {
     await action();
   } catch (error) {
-    toast(error instanceof Error ? error.message : String(error), "fault");
+    toast(capitalised(error instanceof Error ? error.message : String(error)), "fault");
     if (!(error instanceof Refusal)) reportError(error);
   }
 }

@@ -1,0 +1,79 @@
+"""A game with no layout, at a full table, on a phone."""
+
+import pytest
+from browsing import PHONE
+from playwright.sync_api import expect
+from serving import Server
+
+RULES = """\
+pile Hand private grants
+pile Board active
+counter Score Treasure Reputation per player
+counter Bid per player private
+tags Unit
+
+ability Poke while in Hand
+  target one Unit
+
+archetype Imp
+  tags Unit
+  grants Poke
+
+game
+  players 2 to 6
+  on start
+    for each player in players
+      set player.Bid to 7
+      make Imp in player.Hand
+      make Imp in player.Board
+    for each player in players
+      act by player
+    end game won by first of players
+"""
+
+
+@pytest.fixture(scope="module")
+def server(browser, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("crowd")
+    (rules := folder / "crowd.ledger").write_text(RULES)
+    with Server(rules, folder / "data") as server:
+        yield server
+
+
+def test_each_seat_keeps_to_its_place_and_its_secrets_and_namesakes_differ(server, visit):
+    player = visit(server, PHONE)
+    page = player.page
+    player.sandbox(["here", *({"kind": "bot", "name": it} for it in "ABCDE")])
+    player.rest()
+    expect(page.locator(".home").get_by_role("img", name="Bid 7")).to_be_visible()
+    expect(page.locator(".rival [data-field=Bid] b")).to_have_text(["?"] * 5)
+    spilt = """parts => parts.filter((it) => {
+      const [own, seat] = [it, it.closest('.rival')].map((it) => it.getBoundingClientRect());
+      return own.left < seat.left - 1 || own.right > seat.right + 1;
+    }).map((it) => it.ariaLabel)"""
+    assert page.locator(".rival :is(.meter, .stack)").evaluate_all(spilt) == []
+    player.push("Menu")
+    player.push("All moves")
+    moves = page.locator("dialog .menu button").all_inner_texts()
+    assert len(set(moves)) == 6
+    assert "Poke Imp (Player 1, Hand 1) → Imp (C, Board 1)" in moves
+
+
+def test_it_is_no_draw_if_the_seat_that_comes_first_has_conceded(server, visit):
+    listing, first, second = server.table(["here", "here", "bot"])
+    player = visit(server, PHONE).open(f"seat={listing['seats'][1]['token']}")
+    first.ask("concede")
+    second.until(lambda it: it["decision"])
+    second.take("poke")
+    expect(player.page.locator(".result h2")).to_have_text("No winner")
+
+
+def test_a_game_that_was_deleted_while_one_was_cut_off_says_so(server, visit):
+    listing, host, _ = server.table()
+    player, lines = visit(server, PHONE), []
+    player.page.route_web_socket("**/socket", lambda it: lines.append((it, it.connect_to_server())))
+    player.open(f"seat={listing['seats'][0]['token']}").rest()
+    lines[0][1].on_message(lambda _: None)
+    host.ask("delete", game=listing["table"]["game"])
+    lines[0][0].close()
+    expect(player.page.get_by_role("heading", name="This link does not work")).to_be_visible()
