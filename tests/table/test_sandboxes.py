@@ -143,6 +143,14 @@ def test_a_replay_that_stops_says_where_and_loses_nothing_unasked(own_vault, rul
     assert host.refusal("reload", at=host.at)["code"] == "not-now"
 
 
+def test_new_rules_for_other_seats_stop_the_replay_at_the_set_up(own_vault, rules_file):
+    _, host, _ = own_vault.table(decks=DECKS, sandbox=True)
+    replace_in(rules_file, "players 2", "players 3")
+    stopped = host.push("reload")["stopped"]
+    assert stopped["decision"] == 0 and stopped["message"].startswith("`vault` is for 3")
+    assert host.refusal("reload", at=host.at)["code"] == "not-now"
+
+
 def test_a_new_file_and_a_new_deck_in_a_pack_are_noticed(rules_file, tmp_path):
     pack = write(tmp_path, "gems/pack.ledger", 'use "../vault.ledger"').parent
     with Server(pack, tmp_path / "data") as server:

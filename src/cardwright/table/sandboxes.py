@@ -150,7 +150,9 @@ def _played_again(
     except IllegalOption as refused:
         message = reason_text(edition.manifest, refused.reason)
     except (InputError, LimitError) as error:
-        message = f"{error.diagnostics[0].span}: {error.diagnostics[0].message}"
+        fault = error.diagnostics[0]
+        # A fault of the set-up, such as the number of seats, lies on no line.
+        message = f"{fault.span}: {fault.message}" if fault.span.text else fault.message
     except Refusal as refusal:
         message = refusal.message
     else:
