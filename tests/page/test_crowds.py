@@ -5,7 +5,8 @@ from browsing import PHONE
 from playwright.sync_api import expect
 from serving import Server
 
-RULES = """\
+STORY = "It does one thing, and then another. " * 14 + "That is all."
+RULES = f"""\
 pile Hand private grants
 pile Board active
 counter Score Treasure Reputation per player
@@ -16,6 +17,7 @@ ability Poke while in Hand
   target one Unit
 
 archetype Imp
+  text "{STORY}"
   tags Unit
   grants Poke
 
@@ -77,3 +79,11 @@ def test_a_game_that_was_deleted_while_one_was_cut_off_says_so(server, visit):
     host.ask("delete", game=listing["table"]["game"])
     lines[0][0].close()
     expect(player.page.get_by_role("heading", name="This link does not work")).to_be_visible()
+
+
+def test_a_text_that_is_too_long_for_its_card_stands_beside_the_close_up(server, visit):
+    player = visit(server, PHONE)
+    player.sandbox()
+    player.rest()
+    player.press(player.card("Imp", ".middle").first)
+    expect(player.page.locator(".inspector .glossary")).to_have_text(STORY)

@@ -8,6 +8,8 @@ import { spoken } from "./face.js";
 
 /** @import { Face } from "./face.js" */
 
+const SLACK_PIXELS = 3;
+
 /** @param {Face} face */
 export function closeUp(face) {
   /** @type {(term: string, about: string) => HTMLElement} */
@@ -28,12 +30,28 @@ export function closeUp(face) {
     ...face.holds.map(([pile, cards]) => entry(pile, cards)),
     ...[...new Set(face.effects)].map((it) => entry("Effect", it)),
   ];
-  return h(
-    "div",
-    "close-up",
-    drawCard(face, "full"),
-    entries.length > 0 && h("ul", "glossary", entries),
-  );
+  const [card, glossary] = [drawCard(face, "full"), h("ul", "glossary", entries)];
+  const element = h("div", "close-up", card, entries.length > 0 && glossary);
+  // Words that the card has no room for go beside it. That is known once it has been laid out.
+  requestAnimationFrame(() => {
+    const cut = [
+      overflows(card, ".card-text") && face.text,
+      overflows(card, ".card-words") && face.flavour,
+    ].filter(Boolean);
+    if (cut.length === 0) return;
+    glossary.prepend(...cut.map((it) => h("li", {}, it)));
+    card.after(glossary);
+  });
+  return element;
+}
+
+/**
+ * @param {HTMLElement} card
+ * @param {string} selector
+ */
+function overflows(card, selector) {
+  const part = card.querySelector(selector);
+  return !!part && part.scrollHeight > part.clientHeight + SLACK_PIXELS;
 }
 
 /** @param {Face} face */
