@@ -1,7 +1,8 @@
 """Plays one sample forward for a bot, down the tree and on, and says how well each seat did."""
 
+from cardwright.kernel.arithmetic import divide
 from cardwright.kernel.codes import UNANSWERED, WIN
-from cardwright.kernel.core import copy_words, quotient
+from cardwright.kernel.core import quotient
 from cardwright.kernel.decisions import random_option
 from cardwright.kernel.layout import OPTION, Game, Run, memory, seats
 from cardwright.kernel.linked import HAS_TURNS, SEATS, STRATEGIES, score_of, side_of
@@ -22,9 +23,9 @@ class Playout:
     strategy: int
     #: The turn at which it is scored; with no turns, the decision. 0 plays it to the end.
     horizon: int
-    #: The start of the next turn, where it is scored too: that much is less a matter of luck.
-    first_horizon: int
-    has_early_leads: int
+    #: It is scored as each turn before that begins too, which is less a matter of luck.
+    last_scored: int
+    early_scorings: int
     last_decision: int
     #: Before the first decision: 1 to take the option of `Tree.node`, -1 only to ask the strategy.
     at_root: int
@@ -52,10 +53,8 @@ def imagine_answer(seat: int) -> int:
     if (Playout.horizon and now >= Playout.horizon) or Game.decisions >= Playout.last_decision:
         Playout.has_stopped = 1
         return UNANSWERED
-    if Playout.horizon and now >= Playout.first_horizon and not Playout.has_early_leads:
-        measure_leads()
-        copy_words(early_leads.address, leads.address, SEATS)
-        Playout.has_early_leads = 1
+    if Playout.horizon and now > Playout.last_scored:
+        note_early_leads(now)
     if Run.option_top == OPTION:
         return 0
     option = preferred_option(seat)
@@ -102,8 +101,21 @@ def measure_leads() -> None:
                 best = scores[rival]
                 has_rival = True
         leads[seat] = scores[seat] - best
-        if Playout.has_early_leads and not Game.over:
-            leads[seat] = leads[seat] + early_leads[seat] >> 1
+
+
+def note_early_leads(now: int) -> None:
+    measure_leads()
+    for seat in range(Game.players):
+        early_leads[seat] = leads[seat] + (early_leads[seat] if Playout.early_scorings else 0)
+    Playout.early_scorings += 1
+    Playout.last_scored = now
+
+
+def average_leads() -> None:
+    measure_leads()
+    if Playout.early_scorings and not Game.over:
+        for seat in range(Game.players):
+            leads[seat] = divide(leads[seat] + early_leads[seat], Playout.early_scorings + 1)
 
 
 def delay() -> int:
@@ -115,7 +127,7 @@ def delay() -> int:
 def judge() -> None:
     """A score has no scale of its own, so a lead is measured against those usual from here."""
     if Playout.uses_score:
-        measure_leads()
+        average_leads()
     for seat in range(Game.players):
         share = WIN >> 1
         if Playout.uses_score:

@@ -18,9 +18,9 @@ from cardwright.kernel.core import Entity, clear_words, quotient
 from cardwright.kernel.imagination import (
     PLAYOUT_LIMIT,
     Playout,
+    average_leads,
     judge,
     leads,
-    measure_leads,
     standing,
     usual_lead,
 )
@@ -117,8 +117,10 @@ def begin_thought(options: int, hints: int) -> None:
     Playout.uses_score = HAS_SCORE and hints != 0
     Playout.last_decision = Game.decisions + PLAYOUT_LIMIT
     ahead = 1 if Mind.sort == GREEDY_BOT else SCORE_TURNS if SCORE_TURNS else Game.players
-    Playout.first_horizon = (Game.turn if HAS_TURNS else Game.decisions) + 1
-    Playout.horizon = Playout.first_horizon + ahead - 1
+    if Mind.sort == SEARCH_BOT and HAS_TURNS and not Game.turn:
+        # What is decided in setting up pays off slowly.
+        ahead += 2 * Game.players
+    Playout.horizon = (Game.turn if HAS_TURNS else Game.decisions) + ahead
     if not Playout.uses_score:
         Playout.horizon = 0
     Mind.stage = ASKING
@@ -189,7 +191,8 @@ def imagine(candidate: int, sample: int) -> None:
     deal_unknown(seed_low, Mind.seed_high)
     Playout.at_root = 1 if candidate >= 0 else -1
     Playout.has_stopped = 0
-    Playout.has_early_leads = 0
+    Playout.early_scorings = 0
+    Playout.last_scored = Game.turn if HAS_TURNS else Game.decisions
     Run.autopilot = IN_THOUGHT
     while Game.option_count and not Playout.has_stopped:
         resume()
@@ -241,7 +244,7 @@ def fly_pilots() -> None:
     while Mind.pilots < wanted and Mind.failures < FAILURE_LIMIT:
         candidate = quotient(Mind.pilots * Mind.candidates, wanted)
         imagine(candidate, -2 - Mind.pilots - MOST_PILOTS * Mind.failures)
-        measure_leads()
+        average_leads()
         for seat in range(Game.players):
             usual_lead[seat] += leads[seat]
         pilot_leads[Mind.pilots] = leads[Mind.seat]
