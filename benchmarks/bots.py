@@ -14,7 +14,7 @@ MIRRORS = "druid hunter mage paladin priest rogue shaman warlock warrior".split(
 DUELS = [
     ("greedy", "random"),
     ("search", "greedy"),
-    ("search:1000", "search:100"),
+    ("search:500", "search:50"),
     ("search:100:plain", "random"),
 ]
 _COPIER = """(module
