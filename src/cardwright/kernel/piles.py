@@ -184,6 +184,11 @@ def push_with_contents(entity: Entity) -> None:
     """Push an entity and all that lies in its piles, to any depth."""
     position = Game.list_top
     push(entity)
+    push_contents(position)
+
+
+def push_contents(position: int) -> None:
+    """Push all that lies in the piles of the top list's members, and in theirs in turn."""
     while position < Game.list_top:
         if annex[listed[position]]:
             for inside in range(LOOSE + 1, ZONES):

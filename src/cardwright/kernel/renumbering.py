@@ -51,7 +51,7 @@ from cardwright.kernel.layout import (
 )
 from cardwright.kernel.linked import EFFECT_LIMIT, HIDDEN_ZONES, HOOKS, SHARED_ZONES, ZONES
 from cardwright.kernel.lists import push, sort_by_keys
-from cardwright.kernel.piles import link, position_of, push_pile, unlink
+from cardwright.kernel.piles import link, position_of, push_contents, push_pile, unlink
 from cardwright.kernel.references import (
     REACHING,
     RENAMING,
@@ -73,11 +73,7 @@ def push_all_in_piles() -> None:
     """The loose entities, then what lies in their piles, and so on inwards."""
     position = Game.list_top
     push_pile(GAME_ANNEX + LOOSE * PILE)
-    while position < Game.list_top:
-        if annex[listed[position]]:
-            for inside in range(LOOSE + 1, ZONES):
-                push_pile(annex[listed[position]] + inside * PILE)
-        position += 1
+    push_contents(position)
 
 
 def renumber_entities(seat: int) -> None:
