@@ -3,7 +3,7 @@
 import hashlib
 from dataclasses import dataclass, replace
 
-from cardwright.bots.built_in import persevere, rules_for
+from cardwright.bots.built_in import Mindset, persevere, rules_for
 from cardwright.bots.protocol import Bot, BotError, take_turn
 from cardwright.bots.results import Results, failed_game, no_games
 from cardwright.bots.specs import Spec
@@ -45,12 +45,11 @@ class Match:
 
     def opening(self, number: int) -> Game:
         """A game as it starts."""
-        seed, turned = (self.seed << 32) + number, number * self.swapping % len(self.players)
-        return self._opened(seed, turned)
+        return self._opened(*self._terms_of(number))
 
     def check(self) -> None:
         """Refuse a bot that the rules lack, before any game is played."""
-        mindsets = [it.mindset for it in self.players if isinstance(it, Spec) and it.mindset]
+        mindsets = self._mindsets
         for mindset in mindsets if not self._is_random else ():
             mindset.seat(rules_for(self.rules, mindsets)._machine(), 0)
         for player in self.players:
@@ -64,7 +63,7 @@ class Match:
         total = no_games(len(self.players))
         play_one = self._in_module if self.is_in_module else self._from_python
         for number in range(first, first + games):
-            seed, turned = (self.seed << 32) + number, number * self.swapping % len(self.players)
+            seed, turned = self._terms_of(number)
             try:
                 total += self._counted(play_one(seed, turned), turned)
             except LimitError as error:
@@ -79,6 +78,14 @@ class Match:
             it.mindset.sort if isinstance(it, Spec) and it.mindset else 0 for it in self.players
         }
         return sorts == {codes.RANDOM_BOT}
+
+    @property
+    def _mindsets(self) -> list[Mindset]:
+        return [it.mindset for it in self.players if isinstance(it, Spec) and it.mindset]
+
+    def _terms_of(self, number: int) -> tuple[int, int]:
+        """A game's seed, and how many seats the players have moved on."""
+        return (self.seed << 32) + number, number * self.swapping % len(self.players)
 
     def _counted(self, end: Status, turned: int) -> Results:
         by_seat = tuple(end.winners >> seat & 1 for seat in range(end.players))
@@ -105,7 +112,7 @@ class Match:
         machine.exports["new_game"](self.start.players, *seed_words(seed))
 
     def _in_module(self, seed: int, turned: int) -> Status:
-        mindsets = [it.mindset for it in self.players if isinstance(it, Spec) and it.mindset]
+        mindsets = self._mindsets
         machine = rules_for(self.rules, mindsets)._machine()
         try:
             self._begin(machine, seed, turned)
