@@ -1,0 +1,1 @@
+"""Other projects' cards and tests. Importers write rules text, never engine objects."""

@@ -1,0 +1,1 @@
+"""The balance lab: studies of many games, comparisons and tuning."""
