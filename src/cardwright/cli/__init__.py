@@ -11,6 +11,7 @@ from cardwright.cli.cards import cards
 from cardwright.cli.check import check
 from cardwright.cli.deck import deck
 from cardwright.cli.export import export
+from cardwright.cli.imports import imports
 from cardwright.cli.replay import replay
 from cardwright.cli.serve import serve
 from cardwright.cli.simulate import simulate
@@ -34,6 +35,7 @@ app.command()(cards)
 app.command()(replay)
 app.command()(export)
 app.command()(tuning)
+app.add_typer(imports, name="import")
 
 
 def _show_version(asked: bool) -> None:
