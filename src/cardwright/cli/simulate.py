@@ -24,6 +24,7 @@ if TYPE_CHECKING:
     from cardwright.bots.results import Results
     from cardwright.engine.decks import Deck
     from cardwright.engine.game import Game
+    from cardwright.engine.loading import Executor
     from cardwright.engine.rules import Rules
     from cardwright.engine.settings import SettingValue
 
@@ -96,7 +97,7 @@ def simulate(
     from cardwright.bots import batches
     from cardwright.bots.protocol import BotError
     from cardwright.engine.errors import LimitError
-    from cardwright.engine.rules import load
+    from cardwright.engine.rules import load_for
     from cardwright.language.diagnostics import InputError
 
     if position is not None and (decks or players):
@@ -106,7 +107,8 @@ def simulate(
     settings = settings_from(assignments or [], tuning, as_json)
     bots = bots or ["random"]
     try:
-        rules = load(game, executor="wasm" if executor is ExecutorName.wasm else "python")
+        running: Executor = "wasm" if executor is ExecutorName.wasm else "python"
+        rules = load_for(game, decks or [], settings, running)
         start = None if position is None else _opened(rules, position, settings, match)
         usual = len(bots) if len(bots) in rules.players else rules.players[0]
         seats = start.players if start else players or len(decks or ()) or usual

@@ -3,7 +3,7 @@
 import os
 import secrets
 import threading
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from pathlib import Path
@@ -20,7 +20,7 @@ from cardwright.engine.loading import Executor, executable_for
 from cardwright.engine.machine import Executable, Machine, Trapped, Tuning, seed_words
 from cardwright.engine.options import OptionReader
 from cardwright.engine.settings import SettingValue, shown, tuning_for
-from cardwright.language.diagnostics import Diagnostic, InputError, Report
+from cardwright.language.diagnostics import Diagnostic, InputError, Report, Span
 from cardwright.language.packs import Bundle, bundle_of
 
 #: A deck that has been read, the path of a list, its text or its lines, or a deck code.
@@ -28,6 +28,8 @@ DeckLike = Deck | str | os.PathLike[str] | Sequence[str]
 
 #: Games are started by the thousand, from a few decks.
 _VERDICTS_KEPT = 256
+#: With more archetypes than this, compiling them all would keep a command waiting.
+LARGE_CATALOGUE = 1000
 
 
 @dataclass(frozen=True)
@@ -281,9 +283,57 @@ def _shared(bundle: Bundle, executor: Executor) -> Rules:
     return Rules(bundle, executor)
 
 
-def load(game: str | os.PathLike[str], *, executor: Executor = "wasm") -> Rules:
+def load(
+    game: str | os.PathLike[str],
+    *,
+    executor: Executor = "wasm",
+    cards: Iterable[str] | None = None,
+    decks: Iterable[DeckLike] | None = None,
+) -> Rules:
     """Check and compile a shipped pack, a pack folder or a rules file; or take it from the cache.
 
-    Raises an `InputError` that lists every error in the rules.
+    Given `cards` or `decks`, it reads only those cards, and the ones that the rules then mention.
+    Raises an `InputError` that lists every error in the rules that it reads.
     """
-    return Rules(bundle_of(os.fspath(game)), executor)
+    bundle = bundle_of(os.fspath(game))
+    if cards is None and decks is None:
+        return Rules(bundle, executor)
+    if isinstance(cards, str) or isinstance(decks, str):
+        raise TypeError("`cards` and `decks` are lists")
+    return _narrowed(bundle, executor, cards or (), decks or ())
+
+
+def load_for(
+    game: str, decks: Sequence[DeckLike], settings: Iterable[str], executor: Executor = "wasm"
+) -> Rules:
+    """For a command that knows its decks: a large catalogue is read only as far as they reach."""
+    bundle = bundle_of(game)
+    size = sum(source.text.count("\narchetype") for source in bundle.sources)
+    if size <= LARGE_CATALOGUE or not decks:
+        return Rules(bundle, executor)
+    return _narrowed(bundle, executor, [name.partition(".")[0] for name in settings], decks)
+
+
+def _narrowed(
+    bundle: Bundle, executor: Executor, cards: Iterable[str], decks: Iterable[DeckLike]
+) -> Rules:
+    from cardwright.engine.wanted_cards import cards_named_in
+    from cardwright.language.narrowing import Outline
+
+    outline = Outline(bundle)
+    wanted = set(cards).union(*(cards_named_in(it, outline, bundle.folder) for it in decks))
+    narrowed = outline.narrowed(wanted)
+    try:
+        return Rules(narrowed, executor)
+    except InputError as error:
+        # The name may belong to what was left out.
+        if narrowed is bundle or not any(
+            it.code == "unknown-name" and outline.cards_called(_word_at(it.span))
+            for it in error.diagnostics
+        ):
+            raise
+    return Rules(bundle, executor)
+
+
+def _word_at(span: Span) -> str:
+    return span.text[span.column - 1 :][: span.length]
