@@ -1,0 +1,1 @@
+"""Wagic's cards, decks and test files."""
