@@ -56,13 +56,13 @@ def deck(
       cardwright deck classic druid --as code
     """
     from cardwright.engine.errors import LimitError
-    from cardwright.engine.rules import load
+    from cardwright.engine.rules import load_for
     from cardwright.engine.settings import tuning_for
     from cardwright.language.diagnostics import InputError
 
     settings = settings_from(assignments or [], tuning, as_json)
     try:
-        rules = load(game)
+        rules = load_for(game, decks, settings)
         tuning_for(rules._manifest, settings)
     except InputError as error:
         if as_json:
@@ -104,6 +104,7 @@ def _data(rules: "Rules", read: "Deck", faults: "tuple[DeckFault, ...]") -> dict
         "headings": dict(read.headings),
         "cards": Counter(read.cards),
         "titles": read.titles,
+        "skipped": read.skipped,
     }
     for form in _FORMS.values():
         data[form] = None
@@ -115,8 +116,8 @@ def _data(rules: "Rules", read: "Deck", faults: "tuple[DeckFault, ...]") -> dict
 
 def _show(read: "Deck", faults: "tuple[DeckFault, ...]", to_stderr: bool) -> None:
     """Beside a printed deck the verdict goes to standard error, so that the deck can be piped."""
-    for title in read.titles:
-        print(f"{read.name}: took `{title}` for a title", file=sys.stderr)
+    for note in read._notes:
+        print(f"{read.name}: {note}", file=sys.stderr)
     print_errors(fault.diagnostic for fault in faults)
     verdict = f"illegal, for {counted(len(faults), 'reason')}" if faults else "legal"
     line = f"{read.label}: {counted(len(read.cards), 'card')}, {verdict}"

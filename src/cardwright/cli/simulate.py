@@ -200,8 +200,8 @@ def _read(rules: "Rules", decks: list[str], any_deck: bool) -> "list[Deck | str]
         # Faults are reported with those of the other decks and the settings.
         with suppress(InputError):
             read[path] = rules.read_deck(path, any_deck=any_deck)
-            for title in read[path].titles:
-                print(f"{path}: took `{title}` for a title", file=sys.stderr)
+            for note in read[path]._notes:
+                print(f"{path}: {note}", file=sys.stderr)
     return [read.get(path, path) for path in decks]
 
 

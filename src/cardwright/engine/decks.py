@@ -8,7 +8,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from cardwright.compiler.manifest import HeadingEntry, Manifest
-from cardwright.engine import deck_codes
+from cardwright.engine import deck_codes, wagic_decks
+from cardwright.engine.card_index import Printings, is_id, split_set
 from cardwright.kernel.codes import DECK_LIMIT
 from cardwright.language.diagnostics import Problem, Report, Span, nearest, problem, suggestion
 from cardwright.language.model import folded
@@ -51,11 +52,21 @@ class Deck:
     places: tuple[tuple[str, Span], ...] = field(default=(), compare=False, repr=False)
     #: Whether games take it even if it breaks the deck-building rules.
     exempt: bool = field(default=False, compare=False)
+    #: The lines of a Wagic deck that were left out, as Wagic leaves them: it has no such card.
+    skipped: tuple[str, ...] = field(default=(), compare=False)
 
     @property
     def label(self) -> str:
         """A short name, for reports."""
         return self.title or Path(self.name).stem
+
+    @property
+    def _notes(self) -> list[str]:
+        """What a command says of the lines that it left out."""
+        return [
+            *(f"took `{it}` for a title" for it in self.titles),
+            *(f"skipped `{it}`, which Wagic does not define" for it in self.skipped),
+        ]
 
 
 def source_of(deck: str | os.PathLike[str] | Sequence[str], pack: Path | None) -> Source:
@@ -77,6 +88,7 @@ def source_of(deck: str | os.PathLike[str] | Sequence[str], pack: Path | None) -
 @dataclass
 class DeckReader:
     manifest: Manifest
+    printings: Printings | None = None
     titles: dict[str, int] = field(init=False)
     numbers: dict[str, int] = field(init=False)
     coded: dict[int, int] = field(init=False)
@@ -100,7 +112,9 @@ class DeckReader:
         forms = {self.form(text) for text in lines if len(text) <= _LONGEST_LINE} - {None}
         top_heading = self.top_heading(lines)
         has_code = any(self.code_in(Span(source.name, text=text)) for text in lines)
+        from_wagic = wagic_decks.is_wagic_deck((it[:_LONGEST_LINE] for it in lines), self.printings)
         titles: list[str] = []
+        skipped: list[str] = []
         title = ""
         places: dict[int, Span] = {}
         codes: list[Span] = []
@@ -116,14 +130,19 @@ class DeckReader:
                     raise problem("limit", message, span, "put each card on a line of its own")
                 if not folded(text) or self.heading(span, picked):
                     continue
-                if not (started or title) and (named := _TITLE.fullmatch(text)):
+                named = _TITLE.fullmatch(text) or wagic_decks.NAME.fullmatch(text)
+                if named and not (started or title):
                     title = named["title"].strip()
-                entry = self.entry(span)
+                entry = self.wagic_entry(span) if from_wagic else self.entry(span)
                 if not entry:
+                    continue
+                if from_wagic and self.is_unknown_to_wagic(entry[1]):
+                    skipped.append(entry[1])
                     continue
                 rivals = forms if number > top_heading else set()
                 at_top = not started and not 0 < top_heading < number
-                if (forms or has_code) and at_top and self.is_title(text, entry[1], rivals):
+                may_be_title = (forms or has_code) and at_top and not self.is_known(entry[1])
+                if may_be_title and self.is_title(text, entry[1], rivals):
                     titles.append(text.strip(_PADDING))
                     continue
                 started = True
@@ -157,7 +176,9 @@ class DeckReader:
         )
         listed = tuple(names[card].name for card in cards)
         spans = tuple((names[card].name, span) for card, span in places.items())
-        return Deck(source.name, listed, headings, tuple(titles), title, spans)
+        return Deck(
+            source.name, listed, headings, tuple(titles), title, spans, False, tuple(skipped)
+        )
 
     def code_in(self, line: Span) -> Span | None:
         text = re.split(r"\s(?:#|//)", line.text.strip(), maxsplit=1)[0].strip(_PADDING)
@@ -273,9 +294,35 @@ class DeckReader:
         place = Span(line.file, line.line, column, len(match["name"]), text)
         return int(match["count"]), match["name"], place
 
+    def wagic_entry(self, line: Span) -> tuple[int, str, Span] | None:
+        """Lines of our own forms may be mixed with Wagic's."""
+        theirs = wagic_decks.entry_on(line)
+        if theirs and (is_id(theirs[1]) or self.is_known(theirs[1])):
+            return theirs
+        ours = self.entry(line)
+        return ours if not theirs or (ours and self.is_known(ours[1])) else theirs
+
+    def is_known(self, name: str) -> bool:
+        if folded(name) in self.titles or folded(split_set(name)[0]) in self.titles:
+            return True
+        return bool(self.printings and self.printings.find(name))
+
+    def is_unknown_to_wagic(self, name: str) -> bool:
+        """Without an import, nothing tells a card that is missing here from one that it lacks."""
+        return self.printings is not None and not self.is_known(name)
+
     def card(self, name: str, span: Span) -> int:
         name = name.strip(_PADDING)
         number = self.numbers.get(name, self.titles.get(folded(name)))
+        if number is None and self.printings and (found := self.printings.find(name)):
+            if not found[0].archetype:
+                raise wagic_decks.not_imported(found[0].name, found[0].stopped_by, span)
+            name, number = found[0].name, self.numbers.get(found[0].archetype)
+        if number is None:
+            name = split_set(name)[0]
+            number = self.titles.get(folded(name))
+        if number is None and is_id(name):
+            raise problem("unknown-name", f"unknown card `{name}`", span, wagic_decks.IMPORT_HINT)
         if number is None:
             titles = [card.title for card in self.manifest.cards if card.declared]
             otherwise = f"`{self.manifest.name}` has none like it; a title or note starts with `#`"

@@ -9,6 +9,7 @@ from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import Any
 
+from cardwright.engine.card_index import printings_for
 from cardwright.engine.cards import Card, printed_cards
 from cardwright.engine.deck_faults import DeckFault, faults_in, verdict
 from cardwright.engine.deck_writing import DeckForm, written
@@ -160,7 +161,7 @@ class Rules:
 
     @cached_property
     def _deck_reader(self) -> DeckReader:
-        return DeckReader(self._manifest)
+        return DeckReader(self._manifest, printings_for(self._bundle))
 
     def _machine(self) -> Machine:
         """Each thread has its own, so that games run side by side."""
@@ -321,7 +322,9 @@ def _narrowed(
     from cardwright.language.narrowing import Outline
 
     outline = Outline(bundle)
-    wanted = set(cards).union(*(cards_named_in(it, outline, bundle.folder) for it in decks))
+    printings = printings_for(bundle)
+    named = (cards_named_in(it, outline, bundle.folder, printings) for it in decks)
+    wanted = set(cards).union(*named)
     narrowed = outline.narrowed(wanted)
     try:
         return Rules(narrowed, executor)

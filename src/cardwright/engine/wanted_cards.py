@@ -7,19 +7,24 @@ from contextlib import suppress
 from itertools import islice
 from pathlib import Path
 
-from cardwright.engine import deck_codes
+from cardwright.engine import deck_codes, wagic_decks
+from cardwright.engine.card_index import Printings
 from cardwright.engine.decks import Deck, source_of
 from cardwright.language.diagnostics import Problem, Span, nearest
 from cardwright.language.narrowing import Outline
 
 #: Counts, sets and notes stand around a name, so every run of a line's first words is tried.
 _WORDS_TRIED = 24
+_CHARACTERS_TRIED = 500
 #: Each one is compared with every title.
 _MISSPELLINGS_TRIED = 8
 
 
 def cards_named_in(
-    deck: Deck | str | os.PathLike[str] | Sequence[str], outline: Outline, pack: Path | None
+    deck: Deck | str | os.PathLike[str] | Sequence[str],
+    outline: Outline,
+    pack: Path | None,
+    printings: Printings | None,
 ) -> set[str]:
     """The nearest card to a misspelt one is among them, for the deck's reader to suggest."""
     if isinstance(deck, Deck):
@@ -28,7 +33,7 @@ def cards_named_in(
     # The deck's reader reports a file that cannot be read.
     with suppress(Problem):
         lines = source_of(deck, pack).lines()
-    found = {line: set(_cards_on(line, outline)) for line in lines}
+    found = {line: _printed_on(line, printings) or set(_cards_on(line, outline)) for line in lines}
     unknown = (
         line.strip(" \t0123456789;,*")
         for line, cards in found.items()
@@ -39,6 +44,12 @@ def cards_named_in(
     return set(filter(None, near)).union(
         *found.values(), *(_coded_on(line, outline) for line in lines)
     )
+
+
+def _printed_on(line: str, printings: Printings | None) -> set[str]:
+    entry = wagic_decks.entry_on(Span("", text=line[:_CHARACTERS_TRIED])) if printings else None
+    found = printings.find(entry[1]) if printings and entry else None
+    return {found[0].archetype} if found and found[0].archetype else set()
 
 
 def _cards_on(line: str, outline: Outline) -> Iterator[str]:
