@@ -1,6 +1,7 @@
-"""From the paths on a command line to the games and play files that they stand for."""
+"""From the paths on a command line to the games and test files that they stand for."""
 
 import os
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from cardwright.language.diagnostics import Report, Span, problem
@@ -19,17 +20,43 @@ def _resolved(argument: str) -> Path:
     return locate(argument)
 
 
-def play_files(arguments: list[str], report: Report) -> list[Path]:
-    files: list[Path] = []
+@dataclass
+class TestFiles:
+    plays: list[Path] = field(default_factory=list)
+    #: In Wagic's format.
+    cases: list[Path] = field(default_factory=list)
+    #: Text files that lie among such tests, and have none of their markers.
+    passed_over: list[Path] = field(default_factory=list)
+
+
+def test_files(arguments: list[str], report: Report) -> TestFiles:
+    found = TestFiles()
     for argument in arguments:
         with report:
             path = _resolved(argument)
-            found = files_below(path, ".play") if is_folder(path) else [path]
-            if not found or path.suffix.lower() == ".ledger":
-                hint = "plays go in files whose names end in `.play`"
+            plays, cases = _tests_at(path, found.passed_over)
+            if not (plays or cases) or path.suffix.lower() == ".ledger":
+                hint = "plays go in `.play` files, and Wagic's tests in `.txt` files"
                 raise problem("missing-file", f"`{argument}` has no plays", Span(argument), hint)
-            files += found
-    return list(dict.fromkeys(files))
+            found.plays += plays
+            found.cases += cases
+    return TestFiles(*(list(dict.fromkeys(it)) for it in vars(found).values()))
+
+
+def _tests_at(path: Path, passed_over: list[Path]) -> tuple[list[Path], list[Path]]:
+    if path.suffix.lower() == ".play" and not is_folder(path):
+        return [path], []
+    from cardwright.importers.wagic.testing.finding import LIST_FILE, is_case, listed_in
+
+    if is_folder(path):
+        texts = {it: is_case(it) for it in files_below(path, ".txt") if it.name != LIST_FILE}
+        cases = [it for it, is_test in texts.items() if is_test]
+        folders = {it.parent for it in cases}
+        passed_over += (it for it, is_test in texts.items() if not is_test and it.parent in folders)
+        return files_below(path, ".play"), cases
+    if path.name == LIST_FILE:
+        return [], listed_in(path)
+    return ([], [path]) if path.suffix.lower() == ".txt" or is_case(path) else ([path], [])
 
 
 def games_and_plays(arguments: list[str], report: Report) -> tuple[list[Path], list[Path]]:

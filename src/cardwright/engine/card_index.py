@@ -7,7 +7,7 @@ import msgspec
 
 from cardwright.engine.errors import input_error
 from cardwright.language.model import folded
-from cardwright.language.packs import PACK_FILE, Bundle
+from cardwright.language.packs import Bundle, pack_folders
 from cardwright.language.sources import decode, is_file
 
 INDEX_FILE = "wagic.json"
@@ -90,8 +90,7 @@ class Printings:
 
 def printings_for(bundle: Bundle) -> Printings | None:
     """From the index of the game's own folder, or of a pack that it uses."""
-    packs = [Path(it.name).parent for it in bundle.sources if Path(it.name).name == PACK_FILE]
-    for folder in filter(None, [bundle.folder, *reversed(packs)]):
+    for folder in pack_folders(bundle):
         if index := read_index(folder):
             return Printings(index)
     return None

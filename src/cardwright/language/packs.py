@@ -118,6 +118,14 @@ def bundle_of(game: str | Path) -> Bundle:
     return Bundle(str(game), (), None, report.diagnostics)
 
 
+def pack_folders(bundle: Bundle) -> list[Path]:
+    """The game's own folder, and then those of the packs that it uses."""
+    files = [Path(it.name) for it in reversed(bundle.sources) if Path(it.name).name == PACK_FILE]
+    # A shipped file's name is its path among the shipped packs.
+    used = [it.parent if is_file(it) else SHIPPED / it.parent for it in files]
+    return list(dict.fromkeys([bundle.folder, *used] if bundle.folder else used))
+
+
 def _expand(
     path: Path, asked_at: Span | None, report: Report
 ) -> list[Source | tuple[Path, Span | None]]:

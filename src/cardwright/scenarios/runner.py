@@ -68,7 +68,8 @@ def run_steps(director: Director, steps: Iterable[Step], last: bool) -> None:
 
 
 def trace_of(director: Director) -> list[str]:
-    return list(trace(director.stage.log.events, director.history, director.names()))
+    history = [(line.span, start) for line, start in director.history]
+    return list(trace(director.stage.log.events, history, director.names()))
 
 
 def _failure(director: Director, expected: str, actual: str) -> StepFailed:

@@ -7,19 +7,17 @@ from textwrap import dedent
 from cardwright.engine.errors import IllegalOption
 from cardwright.engine.log import Event
 from cardwright.engine.options import Option, Ref
-from cardwright.language.cursor import Cursor
-from cardwright.language.diagnostics import Report, Span, problem
+from cardwright.language.diagnostics import Report, Span
 from cardwright.language.lexer import lex
 from cardwright.language.model import Type
 from cardwright.language.packs import bundle_of
-from cardwright.language.reader import Reader
 from cardwright.language.sources import Source
 from cardwright.scenarios.compiling import compiled_steps
 from cardwright.scenarios.director import Director
 from cardwright.scenarios.plays import check_tunings, checked_players
 from cardwright.scenarios.runner import run_steps, trace_of
 from cardwright.scenarios.stage import Stage
-from cardwright.scenarios.step_reader import play_scope, read_steps
+from cardwright.scenarios.step_reader import play_scope, read_expression, read_steps
 from cardwright.scenarios.workshop import Workshop
 
 _NAME = "sandbox"
@@ -71,13 +69,7 @@ class Sandbox:
         report = vocabulary.report = Report()
         lines = lex(Source(_NAME, expression), report)
         with report:
-            if len(lines) != 1 or lines[0].children:
-                raise problem("syntax", "expected one expression", Span(_NAME), "write one line")
-            reader = Reader(
-                vocabulary, self._scope.without_chance("it is only read"), Cursor(lines[0])
-            )
-            checked = reader.anything(whole_condition=True)
-            reader.cursor.finish()
+            checked = read_expression(vocabulary, self._scope, lines, _NAME)
         report.raise_if_any()
         script = self._workshop.compiler.expression(checked)
         if checked.type.is_plural:

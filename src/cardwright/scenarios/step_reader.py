@@ -7,7 +7,7 @@ from cardwright.kernel.codes import DECK_LIMIT
 from cardwright.language.blocks import read_block
 from cardwright.language.coercion import as_reference
 from cardwright.language.cursor import Cursor, children_of, refuse_children, refuse_repeat
-from cardwright.language.diagnostics import problem, suggestion
+from cardwright.language.diagnostics import Span, problem, suggestion
 from cardwright.language.expression_nodes import Expression, Variable
 from cardwright.language.lexer import Line, TokenKind
 from cardwright.language.model import Type
@@ -49,6 +49,17 @@ def read_steps(vocabulary: Vocabulary, lines: list[Line], scope: Scope) -> list[
                 message = f"a play has {_MOST_NAMES} names at most"
                 raise problem("limit", message, group[0].span, "leave out those that are not used")
     return read
+
+
+def read_expression(
+    vocabulary: Vocabulary, scope: Scope, lines: list[Line], origin: str
+) -> Expression:
+    if len(lines) != 1 or lines[0].children:
+        raise problem("syntax", "expected one expression", Span(origin), "write one line")
+    reader = Reader(vocabulary, scope.without_chance("it is only read"), Cursor(lines[0]))
+    expression = reader.anything(whole_condition=True)
+    reader.cursor.finish()
+    return expression
 
 
 def _is_own(vocabulary: Vocabulary, line: Line) -> bool:

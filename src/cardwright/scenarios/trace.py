@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from cardwright.engine.log import Event, Value
 from cardwright.engine.options import Ref
-from cardwright.language.lexer import Line
+from cardwright.language.diagnostics import Span
 
 _LINE_COLUMN = 72
 _DEEPEST_INDENT = 20
@@ -32,14 +32,14 @@ def event_text(event: Event, names: Mapping[Ref, str]) -> str:
 
 
 def trace(
-    events: Sequence[Event], history: Sequence[tuple[Line, int]], names: Mapping[Ref, str]
+    events: Sequence[Event], history: Sequence[tuple[Span, int]], names: Mapping[Ref, str]
 ) -> Iterator[str]:
     """Events are numbered in the order that they happened, which held reactions depart from."""
     ends = [*(start for _, start in history[1:]), len(events)]
     for (line, start), end in zip(history, ends, strict=False):
         if start == end:
             continue
-        yield f"line {line.span.line}: {line.span.text.strip()}"
+        yield f"line {line.line}: {line.text.strip()}"
         caused: dict[int | None, list[int]] = defaultdict(list)
         for position in range(start, end):
             cause = events[position].cause

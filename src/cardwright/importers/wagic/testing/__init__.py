@@ -1,0 +1,1 @@
+"""Runs Wagic's test files, on `magic` or on any other pack."""

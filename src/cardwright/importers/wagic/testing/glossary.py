@@ -1,0 +1,72 @@
+"""What the words of a test file mean in a pack: its zones, numbers, phases and commands."""
+
+import tomllib
+from pathlib import Path
+
+import msgspec
+from msgspec import Struct
+
+from cardwright.engine.errors import input_error
+from cardwright.language.diagnostics import Report
+from cardwright.language.packs import Bundle, pack_folders
+from cardwright.language.sources import is_file, read_source
+
+GLOSSARY_FILE = "test-words.toml"
+_VERSION = 1
+
+
+class Zone(Struct, forbid_unknown_fields=True):
+    pile: str
+    also: list[str] = []
+    #: For each seat, the cards that are there at the start unless the test lists others.
+    #: A zone that has some is compared only if the test lists it.
+    unlisted: list[list[str]] = []
+
+
+class Number(Struct, forbid_unknown_fields=True):
+    #: Such as `player.Mana`.
+    place: str
+    #: With none, it is set and compared only if the test gives it.
+    default: int | None = None
+    also: list[str] = []
+
+
+class Phase(Struct, forbid_unknown_fields=True):
+    #: Statements that play on from its beginning.
+    start: str
+    #: A condition. The game is in the first phase for which it holds.
+    holds: str
+    also: list[str] = []
+
+
+class Glossary(Struct, forbid_unknown_fields=True):
+    version: int = _VERSION
+    #: What `p1` and `p2` click.
+    figure: str = "player"
+    zones: dict[str, Zone] = {}
+    numbers: dict[str, Number] = {}
+    #: A test that names none starts in the last.
+    phases: dict[str, Phase] = {}
+    #: The texts of the options that a command takes: the first that is on offer.
+    commands: dict[str, list[str]] = {}
+
+
+def read_glossary(path: Path) -> Glossary:
+    report = Report()
+    with report:
+        text = "\n".join(read_source(path).lines())
+    report.raise_if_any()
+    hint = "docs/wagic-tests.md lists what this file may have"
+    try:
+        glossary = msgspec.convert(tomllib.loads(text), Glossary)
+    except (tomllib.TOMLDecodeError, msgspec.ValidationError, RecursionError) as error:
+        raise input_error("syntax", f"cannot read `{path}`: {error}", str(path), hint) from None
+    if glossary.version != _VERSION:
+        message = f"this file has version {glossary.version}, not {_VERSION}"
+        raise input_error("unreadable-file", message, str(path), hint)
+    return glossary
+
+
+def glossary_path(bundle: Bundle) -> Path | None:
+    """The game's own, or that of a pack which it uses."""
+    return next(filter(is_file, (it / GLOSSARY_FILE for it in pack_folders(bundle))), None)
