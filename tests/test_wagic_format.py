@@ -237,7 +237,7 @@ def test_the_command_runs_both_sorts_of_file(pond, tmp_path):
     assert (done.returncode, done.stdout.splitlines()[-1]) == (1, "2 passed, 2 failed")
     assert "line 8: `p2` had no effect" in done.stdout
     assert "wrong.txt:16:1: failed: player 1 score\n  expected: 4\n  actual:   3\n" in done.stdout
-    assert "cut.txt:4:1: error: this test has no `[DO]`" in done.stderr
+    assert "cut.txt:5:1: error: this test has no `[DO]`" in done.stderr
     assert "notes.txt: warning" in done.stderr
 
     done = command("test", "_tests.txt", "wrong.txt", "--catalog", pond, "--json", cwd=tmp_path)
