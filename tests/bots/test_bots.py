@@ -293,7 +293,7 @@ def test_several_processes_give_one_result_and_a_dead_one_loses_no_game(tmp_path
     """
     path = write(tmp_path, "mine.py", dedent(OWN_BOTS) + dedent(dying))
     monkeypatch.setattr(sys, "path", [*sys.path])
-    monkeypatch.setattr(batches, "_SECONDS_FOR_PROCESSES", 0)
+    monkeypatch.setattr("cardwright.bots.chunks._SECONDS_FOR_PROCESSES", 0)
 
     def run(name, jobs):
         terms = ([], [f"{path}:{name}", "random"], True, 1, None, None, False, None)

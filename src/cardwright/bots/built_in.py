@@ -49,9 +49,9 @@ class Mindset:
         if "set_bot" not in machine.exports:
             message, hint = "this game was saved with rules that have no bots", "use `RandomBot`"
             raise input_error("bad-bot", message, machine.manifest.name, hint)
-        machine.exports["set_bot"](seat, self._sort_in(machine), self.budget, self.hints)
+        machine.exports["set_bot"](seat, self.sort_in(machine), self.budget, self.hints)
 
-    def _sort_in(self, machine: Machine) -> int:
+    def sort_in(self, machine: Machine) -> int:
         if not self.strategy:
             return self.sort
         names = machine.manifest.strategies

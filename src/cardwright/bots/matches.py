@@ -1,6 +1,8 @@
 """Plays a run of numbered games: inside the module where it can, and else from Python."""
 
 import hashlib
+from collections.abc import Callable, Hashable
+from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from cardwright.bots.built_in import Mindset, persevere, rules_for
@@ -9,6 +11,7 @@ from cardwright.bots.results import Results, failed_game, no_games
 from cardwright.bots.specs import Spec
 from cardwright.engine.errors import LimitError, limit_error
 from cardwright.engine.game import Game
+from cardwright.engine.history import PlayOutChoices
 from cardwright.engine.machine import (
     Machine,
     Status,
@@ -43,6 +46,38 @@ class Match:
     def is_in_module(self) -> bool:
         return all(isinstance(it, Spec) and it.mindset and not it.seconds for it in self.players)
 
+    @property
+    def has_own_bots(self) -> bool:
+        return len(self._mindsets) < len(self.players)
+
+    @property
+    def is_native(self) -> bool:
+        return not self.has_own_bots and self.rules._executor == "wasm"
+
+    @property
+    def pace_key(self) -> Hashable:
+        return tuple(it.text if isinstance(it, Spec) else id(it) for it in self.players)
+
+    def replayed(self, number: int) -> Game:
+        """A game with its history: whole, or up to the decision that passes a limit.
+
+        Raises the `LimitError` of one that fails before its first decision.
+        """
+        seed, turned = self._terms_of(number)
+        game = self._opened(seed, turned)
+        with suppress(LimitError):
+            if not self.is_random:
+                self.play_on(game, number)
+            choices = PlayOutChoices(*seed_words(seed))
+            while options := game.options():
+                game.apply(options[choices.among(len(options))])
+        return game
+
+    def lost_process(self, number: int, results: Results | None = None) -> BotError:
+        names = {it.text for it in self.players if isinstance(it, Spec) and not it.mindset}
+        fault, seed = "ended its process, here or soon after", self._terms_of(number)[0]
+        return BotError("` or `".join(sorted(names)), fault, self.opening(number), seed, results)
+
     def opening(self, number: int) -> Game:
         """A game as it starts."""
         return self._opened(*self._terms_of(number))
@@ -50,7 +85,7 @@ class Match:
     def check(self) -> None:
         """Refuse a bot that the rules lack, before any game is played."""
         mindsets = self._mindsets
-        for mindset in mindsets if not self._is_random else ():
+        for mindset in mindsets if not self.is_random else ():
             mindset.seat(rules_for(self.rules, mindsets)._machine(), 0)
         for player in self.players:
             if isinstance(player, type):
@@ -58,14 +93,17 @@ class Match:
 
     def play(self, first: int, games: int) -> Results:
         """A `BotError` has the results of this run up to it."""
-        if self._is_random and isinstance(self.start, Table):
+        if self.is_random and isinstance(self.start, Table):
             return self._play_batch(self.start, first, games)
         total = no_games(len(self.players))
-        play_one = self._in_module if self.is_in_module else self._from_python
         for number in range(first, first + games):
             seed, turned = self._terms_of(number)
             try:
-                total += self._counted(play_one(seed, turned), turned)
+                if self.is_in_module:
+                    end = self._in_module(seed, turned)
+                else:
+                    end = self.play_on(self._opened(seed, turned), number)
+                total += self._counted(end, turned)
             except LimitError as error:
                 total += failed_game(len(self.players), seed, error)
             except BotError as error:
@@ -73,7 +111,7 @@ class Match:
         return total
 
     @property
-    def _is_random(self) -> bool:
+    def is_random(self) -> bool:
         sorts = {
             it.mindset.sort if isinstance(it, Spec) and it.mindset else 0 for it in self.players
         }
@@ -116,7 +154,7 @@ class Match:
         machine = rules_for(self.rules, mindsets)._machine()
         try:
             self._begin(machine, seed, turned)
-            if self._is_random:
+            if self.is_random:
                 machine.exports["play_out"](*seed_words(seed))
                 return status_of(machine.fetch("save_state"))
         except Trapped as trap:
@@ -134,8 +172,9 @@ class Match:
         self._begin(machine, seed, turned)
         return Game(self.rules, self.start._tuning, machine.save(), True)
 
-    def _from_python(self, seed: int, turned: int) -> Status:
-        game = self._opened(seed, turned)
+    def play_on(self, game: Game, number: int, wrap: Callable[[Bot], Bot] | None = None) -> Status:
+        """Finish a game from Python, asking each bot through what `wrap` makes of it."""
+        seed, turned = self._terms_of(number)
         seated, own_seed = self._seated(turned), bots_seed(seed)
         bots: list[Bot] = []
         for seat, it in enumerate(seated):
@@ -147,6 +186,7 @@ class Match:
             except InputError as error:
                 fault = f"could not start: {error.diagnostics[0].message}"
                 raise BotError(it.text, fault, game, seed) from error
+        bots = list(map(wrap, bots)) if wrap else bots
         while not game.over:
             player = seated[game.player]
             name = player.text if isinstance(player, Spec) else type(player).__name__

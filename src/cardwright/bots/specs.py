@@ -6,7 +6,7 @@ import inspect
 import re
 import sys
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from functools import cache
 from pathlib import Path
 from types import ModuleType
@@ -39,10 +39,15 @@ class Spec:
     mindset: Mindset | None = None
     #: For a search that goes by the clock.
     seconds: float | None = None
+    #: A user's class itself, for a machine that has no way to find it by its name.
+    maker: Callable[..., Bot] | None = field(default=None, compare=False)
+
+    def with_maker(self) -> "Spec":
+        return self if self.mindset else replace(self, maker=self.maker or _class_named(self.text))
 
     def make(self, seed: int) -> Bot:
         if self.mindset is None:
-            return _construct(self.text, seed)
+            return _construct(self.maker or _class_named(self.text), self.text, seed)
         if self.mindset.sort != codes.SEARCH_BOT:
             return ModuleBot(self.mindset, seed)
         budget, hints = self.mindset.budget, self.mindset.hints
@@ -152,6 +157,23 @@ def _look_in(folder: Path) -> None:
         importlib.invalidate_caches()
 
 
+def own_modules(spec: Spec) -> list[ModuleType]:
+    """Those loaded from the folder of a user's bot, unless that is where packages are installed."""
+    home = sys.modules.get(getattr(spec.with_maker().maker, "__module__", ""))
+    if not home or not (file := getattr(home, "__file__", None)):
+        return []
+    depth = home.__name__.count(".") + (Path(file).stem == "__init__")
+    folder = Path(file).resolve().parents[depth]
+    found = []
+    for name, module in list(sys.modules.items()):
+        path = Path(getattr(module, "__dict__", {}).get("__file__") or "/").resolve()
+        is_installed = {"site-packages", "dist-packages"} & set(path.parts)
+        is_ours = name.partition(".")[0] in ("cardwright", "__main__", *sys.stdlib_module_names)
+        if path.is_relative_to(folder) and path.suffix == ".py" and not (is_installed or is_ours):
+            found.append(module)
+    return found
+
+
 @cache
 def _run_file(path: Path) -> ModuleType:
     _look_in(path.parent)
@@ -163,8 +185,7 @@ def _run_file(path: Path) -> ModuleType:
     return module
 
 
-def _construct(text: str, seed: int) -> Bot:
-    make = _class_named(text)
+def _construct(make: Callable[..., Bot], text: str, seed: int) -> Bot:
     try:
         bot = make(seed=seed) if _takes_seed(make) else make()
     except (Exception, SystemExit) as error:

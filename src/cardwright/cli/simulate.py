@@ -1,26 +1,39 @@
 import sys
 import time
-from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager, redirect_stdout, suppress
+from collections.abc import Mapping
+from contextlib import redirect_stdout, suppress
 from enum import StrEnum
-from itertools import count
-from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from cardwright.cli.batches import (
+    AnyDeck,
+    Assignments,
+    Bots,
+    Checkpoint,
+    Cluster,
+    Decks,
+    Jobs,
+    Players,
+    Seed,
+    blame_bot,
+    blame_limits,
+    keep_bot_error,
+    refuse,
+    results_data,
+    running,
+    save_failures,
+)
 from cardwright.cli.output import (
     AsJson,
     TuningFile,
     counted,
-    diagnostic_data,
     fail,
-    print_errors,
     print_json,
 )
 
 if TYPE_CHECKING:
-    from cardwright.bots.protocol import BotError
     from cardwright.bots.results import Results
     from cardwright.engine.decks import Deck
     from cardwright.engine.game import Game
@@ -36,39 +49,19 @@ class ExecutorName(StrEnum):
 
 def simulate(
     game: Annotated[str, typer.Argument(metavar="GAME", help="A shipped pack's name, or a path.")],
-    decks: Annotated[
-        list[str] | None,
-        typer.Option("--deck", metavar="DECK", help="A deck list or code. Give one for each seat."),
-    ] = None,
-    any_deck: Annotated[
-        bool, typer.Option("--any-deck", help="Play decks that break the deck-building rules.")
-    ] = False,
-    bots: Annotated[
-        list[str] | None,
-        typer.Option(
-            "--bot",
-            metavar="BOT",
-            help="random, simple, greedy, search, search:2000, search:50ms, a strategy's name or "
-            "file, or module:Class. Give one for all seats, or one for each. [default: random]",
-        ),
-    ] = None,
+    decks: Decks = None,
+    any_deck: AnyDeck = False,
+    bots: Bots = None,
     fixed_seats: Annotated[
         bool, typer.Option("--fixed-seats", help="Do not move different bots from seat to seat.")
     ] = False,
     games: Annotated[int, typer.Option(min=1, max=2**31 - 1, metavar="N")] = 10_000,
-    seed: Annotated[
-        int, typer.Option(min=0, max=2**32 - 1, metavar="S", help="Fixes every game.")
-    ] = 0,
-    players: Annotated[
-        int | None, typer.Option(metavar="N", help="For a game that takes no decks.")
-    ] = None,
-    jobs: Annotated[
-        int | None, typer.Option(min=1, max=1024, metavar="J", help="[default: all cores]")
-    ] = None,
-    assignments: Annotated[
-        list[str] | None,
-        typer.Option("--set", metavar="NAME=VALUE", help="A game option, or a card's number."),
-    ] = None,
+    seed: Seed = 0,
+    players: Players = None,
+    jobs: Jobs = None,
+    cluster: Cluster = None,
+    checkpoint: Checkpoint = None,
+    assignments: Assignments = None,
     tuning: TuningFile = None,
     position: Annotated[
         str | None,
@@ -96,6 +89,7 @@ def simulate(
     """
     from cardwright.bots import batches
     from cardwright.bots.protocol import BotError
+    from cardwright.bots.results import Failure
     from cardwright.engine.errors import LimitError
     from cardwright.engine.rules import load_for
     from cardwright.language.diagnostics import InputError
@@ -107,8 +101,8 @@ def simulate(
     settings = settings_from(assignments or [], tuning, as_json)
     bots = bots or ["random"]
     try:
-        running: Executor = "wasm" if executor is ExecutorName.wasm else "python"
-        rules = load_for(game, decks or [], settings, running)
+        chosen: Executor = "wasm" if executor is ExecutorName.wasm else "python"
+        rules = load_for(game, decks or [], settings, chosen)
         start = None if position is None else _opened(rules, position, settings, match)
         usual = len(bots) if len(bots) in rules.players else rules.players[0]
         seats = start.players if start else players or len(decks or ()) or usual
@@ -123,56 +117,35 @@ def simulate(
             arranged = batches.arrange(
                 rules, lists, bots, not fixed_seats, seed, players, tuned, False, start
             )
-        started, cpu_started, fault = time.perf_counter(), time.process_time(), None
-        with redirect_stdout(sys.stderr), _progress(games) as advance:
-            results = batches.run(arranged, games, jobs, advance, may_spawn=True)
-    except BotError as error:
-        assert error.results
-        results, fault = error.results, error
     except (InputError, LimitError) as error:
-        if as_json:
-            print_json({"errors": [diagnostic_data(it) for it in error.diagnostics]})
-        print_errors([error])
-        if any(it.code == "illegal-deck" for it in error.diagnostics):
-            print("`--any-deck` plays illegal decks all the same", file=sys.stderr)
-        is_usage = any(it.code == "unknown-bot" for it in error.diagnostics)
-        raise typer.Exit(2 if is_usage else 1) from None
+        refuse(error, as_json)
+
+    started, cpu_started, fault = time.perf_counter(), time.process_time(), None
+    with running(jobs, cluster, checkpoint, as_json, games) as runner:
+        try:
+            results = runner.results(arranged, games)
+        except BotError as error:
+            assert error.results
+            results, fault = error.results, error
+        except LimitError as error:
+            save_failures(arranged.replayed, [Failure(seed << 32, error)])
+            raise
 
     seconds, cpu_seconds = time.perf_counter() - started, time.process_time() - cpu_started
     names = [rules.read_deck(deck).label for deck in lists]
-    replay = _keep_replay(fault) if fault else None
+    replay = keep_bot_error(fault) if fault else None
+    replays = save_failures(arranged.replayed, results.failures)
     if as_json:
-        data = {**_data(results), "bots": bots * (len(results.wins) // len(bots)), "seed": seed}
+        data = results_data(results, replays)
+        data |= {"bots": bots * (len(results.wins) // len(bots)), "seed": seed}
         if fault:
             data["bot_error"] = {"bot": fault.bot, "error": str(fault), "replay": replay}
         print_json({**data, "seconds": seconds, "cpu_seconds": cpu_seconds})
     else:
         _show(results, names, bots, rules.name, seconds)
     if fault:
-        print_errors([str(fault)])
-        if replay:
-            print(f"`cardwright replay {replay}` shows that game", file=sys.stderr)
-        raise typer.Exit(1)
-    if results.failed:
-        first = results.failures[0]
-        print_errors(
-            [f"{counted(results.failed, 'game')} failed; the first had seed {first.seed}:"]
-        )
-        print_errors([first.error])
-        raise typer.Exit(1)
-
-
-def _keep_replay(fault: "BotError") -> str | None:
-    from cardwright.language.diagnostics import CardwrightError
-
-    names = (f"bot-error-{fault.seed}{f'-{n}' if n > 1 else ''}.cwr" for n in count(1))
-    name = next(it for it in names if not Path(it).exists())
-    try:
-        fault.game.save(name)
-    except CardwrightError as error:
-        print_errors(["the game in which the bot failed cannot be saved:", error])
-        return None
-    return name
+        blame_bot(fault, replay)
+    blame_limits(results.failed, results.failures)
 
 
 def _opened(
@@ -225,33 +198,6 @@ def settings_from(
         return overlaid(read_tuning(tuning), settings)
     except InputError as error:
         fail(error, as_json)
-
-
-@contextmanager
-def _progress(games: int) -> Iterator[Callable[[int], object] | None]:
-    if not sys.stderr.isatty():
-        yield None
-        return
-    from rich.console import Console
-    from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemainingColumn
-
-    columns = (BarColumn(), MofNCompleteColumn(), "games", TimeRemainingColumn())
-    with Progress(*columns, console=Console(stderr=True), transient=True) as progress:
-        task = progress.add_task("", total=games)
-        yield lambda done: progress.update(task, completed=done)
-
-
-def _data(results: "Results") -> dict[str, Any]:
-    return {
-        "games": results.games,
-        "wins": list(results.wins),
-        "intervals": [list(it) for it in results.intervals],
-        "seat_wins": list(results.seat_wins or results.wins),
-        "draws": results.draws,
-        "decisions": results.decisions,
-        "failed": results.failed,
-        "failures": [{"seed": it.seed, "error": str(it.error)} for it in results.failures],
-    }
 
 
 def _show(results: "Results", decks: list[str], bots: list[str], game: str, seconds: float) -> None:

@@ -1,14 +1,12 @@
 """The variant of a game's module that environments run: the same game, with more kernel."""
 
 from collections.abc import Iterable
-from pathlib import Path
 
 from cardwright.compiler.anatomy import Anatomy, PileFacts, VerbFacts
 from cardwright.compiler.core.unit import Unit
-from cardwright.compiler.lowering.game import lower
+from cardwright.compiler.lowering.game import add_kernel_part, lower
 from cardwright.compiler.lowering.plan import Plan, numbered
 from cardwright.compiler.lowering.writer import Output
-from cardwright.kernel import environments
 from cardwright.kernel.core import Cell, Column, Dispatch
 from cardwright.kernel.environments.codes import FIRST_LABEL
 from cardwright.language.model import Catalogue, Event, Grant, Type
@@ -51,10 +49,7 @@ def lower_for_environments(catalogue: Catalogue) -> tuple[Unit, Anatomy]:
         "event_amount_at": (it[2] for it in entries),
     }
     unit.names.update({name: unit.memory.table(values) for name, values in tables.items()})
-    folder = Path(environments.__file__).parent
-    rest = sorted({path.stem for path in folder.glob("*.py")} - {"__init__"})
-    for name in dict.fromkeys(["codes", "layout", *rest]):
-        unit.add((folder / f"{name}.py").read_text("utf-8"), f"kernel/environments/{name}.py")
+    add_kernel_part(unit, "environments")
     unit.add(output.text(), "observed fields")
     # The desks come last, since the host decides how many there are.
     unit.memory.place(unit.names["desk_row"], 0)

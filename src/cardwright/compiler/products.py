@@ -47,6 +47,24 @@ class Links(Struct, frozen=True):
     names: dict[str, int]
 
 
+class Legend(Struct, frozen=True):
+    """The names behind the numbers that the lab's variant of the module gathers."""
+
+    #: A move's verb is one of the abilities' words, or after those one of the choices' prompts.
+    words: list[str]
+    prompts: list[str]
+    #: A move's subject is one of the manifest's cards, or after those one of these.
+    labels: list[str]
+    endings: list[Site]
+    #: The players' numbers that are kept from the end of each game.
+    fields: list[str]
+    #: The kinds that have an ability printed on them, and those of the player and the game.
+    usable: list[int]
+    not_cards: list[int]
+    has_score: bool
+    has_turns: bool
+
+
 @cache
 def toolchain_digest() -> str:
     """Changes whenever the code that turns rules or plays into a program does."""

@@ -38,6 +38,7 @@ from cardwright.kernel.layout import (
     streams,
 )
 from cardwright.kernel.limits import fail
+from cardwright.kernel.linked import GATHERS, note_decision, withhold_barred
 from cardwright.kernel.lists import bring_forward, keep_first, sort_by_keys
 from cardwright.kernel.sight import is_real, seat_bit, seat_of
 from cardwright.kernel.sweep import sweep_is_due
@@ -65,6 +66,8 @@ def random_option() -> int:
 
 def decide(decider: Entity, prompt: int) -> int:
     """The chosen option's row, or UNANSWERED if the options must be listed again."""
+    if GATHERS:
+        withhold_barred(deciding_seat(decider), prompt)
     answer = Run.answer
     if answer != UNANSWERED:
         Run.answer = UNANSWERED
@@ -79,6 +82,9 @@ def decide(decider: Entity, prompt: int) -> int:
         Game.option_count = quotient(Run.option_top, OPTION)
         pause()
         return UNANSWERED
+    if GATHERS:  # noqa: SIM102 (only a test by itself is left out of the ordinary module)
+        if not note_decision(deciding_seat(decider), prompt, answer * OPTION):
+            return UNANSWERED
     Game.last_to_answer = deciding_seat(decider)
     Game.decisions += 1
     if Game.decisions > DECISION_LIMIT:

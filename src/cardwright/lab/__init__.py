@@ -1,1 +1,27 @@
-"""The balance lab: studies of many games, comparisons and tuning."""
+"""The balance lab: what a game's cards, decks and seats do to its results. See docs/lab.md.
+
+The names in `__all__` are public. They need the `lab` extra.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+__all__: list[str] = []
+
+# Imported on first use: a plain batch runs through this package with no extra.
+_HOMES: dict[str, str] = {}
+
+if not TYPE_CHECKING:
+
+    def __getattr__(name: str) -> object:
+        if name not in _HOMES:
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        from cardwright.lab.extras import need
+
+        need("lab")
+        globals()[name] = getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)
+        return globals()[name]
+
+
+def __dir__() -> list[str]:
+    return __all__

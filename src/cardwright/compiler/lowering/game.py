@@ -39,6 +39,14 @@ def kernel_unit(plan: Plan) -> Unit:
     return unit
 
 
+def add_kernel_part(unit: Unit, part: str) -> None:
+    """Link a folder of the kernel that only a variant of the module has."""
+    folder = Path(kernel.__file__).parent / part
+    rest = sorted({path.stem for path in folder.glob("*.py")} - {"__init__"})
+    for name in dict.fromkeys(["codes", "layout", *rest]):
+        unit.add((folder / f"{name}.py").read_text("utf-8"), f"kernel/{part}/{name}.py")
+
+
 def lower(plan: Plan) -> tuple[Unit, str]:
     """The unit, ready to link, and the core that the rules became."""
     output = Output(plan)

@@ -70,6 +70,8 @@ class Plan:
         self.sites = [Site("", 0, 0, "")]
         self._site_numbers: dict[tuple[Span, str], int] = {}
         self.labels: list[str] = []
+        #: The `end game` lines, counted from 1.
+        self.endings: dict[Span, int] = {}
         #: For each verb that has been looked at, whether its result may be a secret.
         self.secret_verbs: dict[Verb, bool] = {}
 
@@ -151,6 +153,7 @@ class Plan:
             "HIDDEN_ZONES": zone_mask(it.zone for it in piles if it.visibility == "hidden"),
             "PRIVATE_ZONES": zone_mask(it.zone for it in piles if it.visibility == "private"),
             "SHARED_ZONES": zone_mask(it.zone for it in piles if it.shared),
+            "GATHERS": False,
             "MUTED": 1 << catalogue.tags["Muted"].index,
             "MUTED_WATCH": self.reads.bit(catalogue.tags["Muted"]),
             "TURN_WATCH": self.reads.bit("turn"),

@@ -363,4 +363,7 @@ class Body:
     @lower.register
     def _(self, statement: nodes.EndGame) -> None:
         start, _ = groups.listed(self.out, statement.winners)
+        endings = self.out.plan.endings
+        with self.out.block("if GATHERS"):
+            self.out.line(f"note_ending({endings.setdefault(statement.span, len(endings) + 1)})")
         self.out.line(f"end_game(seats_of_list({start}))")

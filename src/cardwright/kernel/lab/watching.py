@@ -1,0 +1,195 @@
+"""What `decide` and `end game` tell the lab. Only the real game counts, and no bot's thoughts."""
+
+from cardwright.kernel.chance import GOLDEN_RATIO, scramble
+from cardwright.kernel.codes import PICK_CARD, PICK_LABEL, PICK_UNSEEN, STEP_LIMIT
+from cardwright.kernel.core import below, cold, copy_words, quotient, unsigned_remainder
+from cardwright.kernel.imagination import leads, measure_leads
+from cardwright.kernel.lab.codes import (
+    BARRED_ONE_IN,
+    NO_MOVE,
+    OFFERS,
+    TALLY_CHANCES,
+    TALLY_TAKES,
+    TERM_LEAD,
+    TERM_NARROWNESS,
+    TERM_ONE,
+    TERM_TIME,
+    TRIALS,
+)
+from cardwright.kernel.lab.layout import (
+    Series,
+    Watch,
+    noted_leads,
+    sitters,
+    tally_first_at,
+    tally_is_barred,
+    tally_offered_at,
+    tally_taken_at,
+    tally_terms,
+    tally_words,
+)
+from cardwright.kernel.lab.linked import (
+    ACTION_VERBS,
+    MOVE_VERBS,
+    subject_of_label,
+    verb_of_ability,
+    verb_of_prompt,
+)
+from cardwright.kernel.lab.tallies import touch_tally, touched_tally, treat
+from cardwright.kernel.layout import (
+    OPTION,
+    Game,
+    Run,
+    kind,
+    kind_number,
+    option_source,
+    option_value,
+    option_what,
+)
+from cardwright.kernel.linked import HAS_SCORE, HAS_TURNS, seat_kinds
+from cardwright.kernel.thoughts import IDLE, Mind
+
+#: Later times count as this, which keeps sums of their squares within a word.
+LATEST_TERM = 250
+
+
+def is_watched() -> bool:
+    return Watch.is_on != 0 and Mind.stage == IDLE
+
+
+def move_of(option: int, prompt: int) -> int:
+    """Copies of a card are one move, whatever their targets."""
+    what = option_what[option]
+    subject = kind_number[kind[option_source[option]]]
+    if what >= 0:
+        return subject * MOVE_VERBS + verb_of_ability[what]
+    if what == PICK_LABEL:
+        subject = subject_of_label[option_value[option]]
+    elif what != PICK_CARD and what != PICK_UNSEEN:
+        return NO_MOVE
+    return subject * MOVE_VERBS + verb_of_prompt[prompt]
+
+
+def note_ending(ending: int) -> None:
+    if is_watched():
+        Watch.ending = ending
+
+
+def note_decision(seat: int, prompt: int, taken: int) -> bool:
+    """False if the seat is barred from what it went to take, and must decide again."""
+    if not is_watched():
+        return True
+    move = move_of(taken, prompt)
+    if Series.gathering == OFFERS:
+        note_offers(seat, prompt, move)
+    elif Series.gathering == TRIALS and put_on_trial(seat, prompt, move):
+        return False
+    Watch.turn = Game.turn
+    Watch.decisions = Game.decisions + 1
+    Watch.last_move = move
+    return True
+
+
+def time_now() -> int:
+    return 1 + (Game.turn if HAS_TURNS else Game.decisions)
+
+
+def note_offers(seat: int, prompt: int, move_taken: int) -> None:
+    now = time_now()
+    last_move = NO_MOVE
+    for option in range(0, Run.option_top, OPTION):
+        move = move_of(option, prompt)
+        if move == last_move or move == NO_MOVE:
+            continue
+        last_move = move
+        tally = touched_tally(move, sitters[seat])
+        if not tally:
+            tally = open_tally(move, seat)
+        if tally_offered_at[tally] != now:
+            tally_offered_at[tally] = now
+            tally_words[tally + TALLY_CHANCES] += 1
+        if move == move_taken and tally_taken_at[tally] != now:
+            tally_taken_at[tally] = now
+            tally_words[tally + TALLY_TAKES] += 1
+            if tally_first_at[tally] == now:
+                treat(tally)
+
+
+@cold
+def open_tally(move: int, seat: int) -> int:
+    """Note how things stand before the seat's first chance, which its answer cannot affect."""
+    tally = touch_tally(move, sitters[seat])
+    now = time_now()
+    if HAS_SCORE and Watch.leads_at != now:
+        Watch.leads_at = now
+        note_leads()
+    tally_first_at[tally] = now
+    tally_terms[tally + TERM_ONE] = 1
+    tally_terms[tally + TERM_LEAD] = noted_leads[seat]
+    tally_terms[tally + TERM_TIME] = now if now < LATEST_TERM else LATEST_TERM
+    tally_terms[tally + TERM_NARROWNESS] = quotient(60 * OPTION, Run.option_top)
+    return tally
+
+
+def note_leads() -> None:
+    """A score has no scale, so a lead counts by its sign and its number of binary digits."""
+    Run.steps = STEP_LIMIT
+    measure_leads()
+    for seat in range(Game.players):
+        size = leads[seat] if leads[seat] > 0 else -leads[seat]
+        digits = 0
+        while size >> digits:
+            digits += 1
+        noted_leads[seat] = digits if leads[seat] > 0 else -digits
+
+
+def put_on_trial(seat: int, prompt: int, move: int) -> bool:
+    """Whether chance bars the seat from a move that it goes to make for the first time.
+
+    Of a card's abilities only the first is tried, or a card that was allowed in could still be
+    barred from use. What a player does with no card, such as ending a turn, is never barred.
+    """
+    sitter = sitters[seat]
+    subject = quotient(move, MOVE_VERBS)
+    if move == NO_MOVE or subject == seat_kinds[0] or subject == seat_kinds[1]:
+        return False
+    mark = NO_MOVE - 1 - subject if move - subject * MOVE_VERBS < ACTION_VERBS else move
+    if touched_tally(mark, sitter) or not has_other_move(seat, prompt, move):
+        return False
+    if mark != move:
+        touch_tally(mark, sitter)
+    tally = open_tally(move, seat)
+    lot = scramble(scramble(Series.first + Series.done) + Series.seed_high * GOLDEN_RATIO + seat)
+    if not tally or unsigned_remainder(scramble(lot + scramble(move + 1)), BARRED_ONE_IN):
+        treat(tally)
+        return False
+    tally_is_barred[tally] = 1
+    Watch.bars |= 1 << seat
+    return True
+
+
+def has_other_move(seat: int, prompt: int, move: int) -> bool:
+    """And so whether a bar would change anything."""
+    for option in range(0, Run.option_top, OPTION):
+        other = move_of(option, prompt)
+        if other != move and not is_barred(seat, other):
+            return True
+    return False
+
+
+def is_barred(seat: int, move: int) -> bool:
+    return tally_is_barred[touched_tally(move, sitters[seat])] != 0
+
+
+def withhold_barred(seat: int, prompt: int) -> None:
+    """In bots' thoughts too, so that they plan without it. A seat with no other option keeps it."""
+    if not Watch.bars >> seat & 1:
+        return
+    top = 0
+    for option in range(0, Run.option_top, OPTION):
+        if not is_barred(seat, move_of(option, prompt)):
+            if below(top, option):
+                copy_words(option_what.address + top, option_what.address + option, OPTION)
+            top += OPTION
+    if top:
+        Run.option_top = top
