@@ -238,10 +238,13 @@ def _name_settings(vocabulary: Vocabulary) -> None:
     catalogue.settings[:0] = vocabulary.options.values()
     taken = {setting.name for setting in catalogue.settings}
     seen: Counter[str] = Counter()
-    for setting in catalogue.settings:
+    for index, setting in enumerate(catalogue.settings):
         plain = setting.name
         seen[plain] += 1
         while seen[plain] > 1 and setting.name in taken:
             setting.name = f"{plain}{seen[plain]}"
             seen[plain] += setting.name in taken
         taken.add(setting.name)
+        owner, _, short = setting.name.partition(".")
+        if short:
+            catalogue.numbers.setdefault(owner, {})[short] = index

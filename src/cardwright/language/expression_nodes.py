@@ -24,12 +24,14 @@ from cardwright.language.model import (
 class Node:
     """The base of expressions and statements, which are plain dataclasses."""
 
-    def children(self) -> Iterator[Node]:
+    def children(self) -> list[Node]:
+        found: list[Node] = []
         for value in vars(self).values():
             if isinstance(value, Node):
-                yield value
+                found.append(value)
             elif isinstance(value, list):
-                yield from (item for item in value if isinstance(item, Node))
+                found += [item for item in value if isinstance(item, Node)]
+        return found
 
     def descendants(self) -> Iterator[Node]:
         """This node and all below it, parents first."""
@@ -37,7 +39,7 @@ class Node:
         while pending:
             node = pending.pop()
             yield node
-            pending += reversed(list(node.children()))
+            pending += reversed(node.children())
 
 
 @dataclass(eq=False)

@@ -395,6 +395,8 @@ class Catalogue:
     definitions: list[Definition] = field(default_factory=list)
     effects: list[Effect] = field(default_factory=list)
     settings: list[Setting] = field(default_factory=list)
+    #: For each card or effect, the index of each of its settings, by its short name.
+    numbers: dict[str, dict[str, int]] = field(default_factory=dict)
     reasons: list[str] = field(default_factory=lambda: list(BUILT_IN_REASONS))
     layers: list[str] = field(default_factory=list)
     #: By their sort and name.

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-from cardwright.compiler.core import pausing
+from cardwright.compiler.core.inlining import INLINE_BUDGET, inlinable
 from cardwright.compiler.core.tree import (
     Assign,
     Binary,
@@ -35,10 +35,6 @@ from cardwright.compiler.core.wasm_format import (
 )
 from cardwright.kernel.core import Memory
 
-#: A function of at most this many expression nodes is inlined...
-INLINE_SIZE = 45
-#: ...until its caller has grown by this many, which keeps compile time linear in the rules.
-INLINE_BUDGET = 2000
 #: Up to this many words, plain loads and stores beat the call that `memory.copy` makes.
 UNROLLED_WORDS = 48
 
@@ -80,7 +76,7 @@ OPERATORS = {
 def wasm_module(
     program: Program, exports: Iterable[str], memory: Memory, growable: bool = False
 ) -> bytes:
-    linker = _Linker(program)
+    linker = _Linker(program, inlinable(program))
     exported = {name: linker.function_index(name) for name in exports}
     bodies: list[Body] = []
     # Emitting a body may ask for more functions; those that were always inlined are left out.
@@ -92,6 +88,7 @@ def wasm_module(
 @dataclass
 class _Linker:
     program: Program
+    inlinable: set[str]
     order: list[str] = field(default_factory=list)
     indices: dict[str, int] = field(default_factory=dict)
     table: list[int] = field(default_factory=list)
@@ -328,10 +325,9 @@ class _Emitter:
 
     def worth_inlining(self, callee: Function) -> bool:
         return (
-            callee.size <= min(INLINE_SIZE, self.budget)
+            callee.name in self.linker.inlinable
+            and callee.size <= self.budget
             and len(self.frames) < 8
-            and "cold" not in callee.marks
-            and callee.name not in pausing.HELPERS
             and all(frame.name != callee.name for frame in self.frames)
         )
 

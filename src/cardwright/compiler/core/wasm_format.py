@@ -3,6 +3,7 @@
 import struct
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cache
 
 I32 = 0x7F
 END = 0x0B
@@ -20,6 +21,7 @@ class Body:
     code: bytes
 
 
+@cache
 def unsigned(value: int) -> bytes:
     encoded = bytearray()
     while value > 0x7F:
@@ -29,6 +31,7 @@ def unsigned(value: int) -> bytes:
     return bytes(encoded)
 
 
+@cache
 def signed(value: int) -> bytes:
     encoded = bytearray()
     while not -0x40 <= value < 0x40:

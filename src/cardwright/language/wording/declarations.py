@@ -276,12 +276,7 @@ def _check_placeholder(name: str, names: Collection[str], span: Span) -> None:
 
 def numbers_of(catalogue: Catalogue, owner: str) -> dict[str, int]:
     """The index of each of a card's or effect's settings, by its short name."""
-    prefix = f"{owner}."
-    return {
-        setting.name.removeprefix(prefix): index
-        for index, setting in enumerate(catalogue.settings)
-        if setting.name.startswith(prefix)
-    }
+    return catalogue.numbers.get(owner, {})
 
 
 def check_texts(vocabulary: Vocabulary, wordings: Iterable[Callable[[], object]]) -> None:
