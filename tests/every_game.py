@@ -14,6 +14,7 @@ from cardwright.language.packs import shipped_packs
 
 DECKS = {
     "classic": ["mage", "warrior"],
+    "magic": ["blue_merfolk", "red_burn"],
     "examples/duel_mechanics": ["stone", "storm"],
     "examples/expansion": ["beacon", "harbor"],
     "examples/sketches/discover.ledger": [
@@ -22,6 +23,7 @@ DECKS = {
     ],
     "examples/sketches/secret.ledger": [["Class: Mage", "8 Sidestep", "12 Kor'kron Elite"]] * 2,
 }
+MAGIC_DECKS = sorted(path.stem for path in (PACKS / "magic" / "decks").iterdir())
 FILES = [
     path.relative_to(ROOT).as_posix()
     for folder in ("examples", "tests/language")
@@ -46,6 +48,8 @@ def start(name, seed, executor="wasm", **more):
     # Half of Classic's games are between random decks, so that the laws meet all its cards.
     at_random = name == "classic" and seed % 2 == 0
     decks = random_pair(pools(rules.cards), seed) if at_random else DECKS.get(name, ())
+    if name == "magic":
+        decks = random.Random(seed).sample(MAGIC_DECKS, 2)
     return rules.new_game(decks, seed=seed, players=players, any_deck=True, **more)
 
 

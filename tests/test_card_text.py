@@ -154,7 +154,8 @@ def test_text_leaves_out_nothing_that_matters(tmp_path):
 @pytest.mark.parametrize("game", GAMES, ids=lambda path: path.name)
 def test_every_card_gets_finished_text(game):
     for name, text in texts(game).items():
-        assert not re.search(r"[{}|\ue000-\uf8ff]|  | [.,]", text), name
+        without_symbols = re.sub(r"\{(\d+|[A-Z](/[A-Z])?)\}", "@", text)
+        assert not re.search(r"[{}|\ue000-\uf8ff]|  | [.,]", without_symbols), name
         assert text == "" or (text[0].isupper() and text[-1] in '.!?"'), name
 
 

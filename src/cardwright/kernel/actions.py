@@ -144,3 +144,16 @@ def act(actor: Entity, prompt: int, depth: int) -> int:
             return 1
     perform_imposed(depth)
     return 1
+
+
+def act_unless_forced(actor: Entity, prompt: int, depth: int) -> int:
+    """As `act`, but a sole option is taken without asking."""
+    refresh_if_automatic(depth)
+    if not Run.imposed:
+        Run.option_top = 0
+        offer_actions(actor)
+        if Run.option_top == OPTION:
+            perform(option_what[0], actor, option_source[0], option_target[0], depth)
+            return 1
+        Run.listed_by_host = 1
+    return act(actor, prompt, depth)

@@ -27,6 +27,7 @@ from cardwright.kernel.limits import fail
 from cardwright.kernel.linked import (
     CAPTURES,
     EFFECT_LIMIT,
+    LOAN_HOOK,
     MUTED,
     effect_rules,
     lists,
@@ -94,7 +95,11 @@ def hook_in(record: int, hook: int, rank: int) -> None:
         next_in_hook[earlier] = record
     else:
         first_in_hook[hook] = record
-    if hook == STORED_STATS:
+    note_change_to(hook)
+
+
+def note_change_to(hook: int) -> None:
+    if hook == STORED_STATS or hook == LOAN_HOOK:
         Game.changed |= MODIFIERS_CHANGED
 
 
@@ -109,8 +114,7 @@ def drop_record(record: int) -> int:
             while next_in_hook[earlier] != record:
                 earlier = next_in_hook[earlier]
             next_in_hook[earlier] = next_in_hook[record]
-        if hook == STORED_STATS:
-            Game.changed |= MODIFIERS_CHANGED
+        note_change_to(hook)
     following = next_on_host[record]
     earlier = first_record[record_host[record]]
     if earlier == record:

@@ -220,6 +220,8 @@ class Run:
     #: The options of the `act` that is being woken are in place, and need not be listed again.
     listed_by_host: int
     computing_live: int
+    #: The other entity of the relation that is being read.
+    related: Entity
     aim_depth: int
     logging: int
     log_top: int

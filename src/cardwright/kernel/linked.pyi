@@ -21,6 +21,8 @@ MOMENTS: int
 CAPTURES: int
 EVENT_VALUES: int
 HOOKS: int
+#: Where the endings of lent effects are listed, or -1 if nothing is ever lent.
+LOAN_HOOK: int
 STREAMS: int
 NUMBERS: int
 ABILITIES: int
@@ -91,7 +93,7 @@ ORDER_KEY: Dispatch[Callable[[Entity], int]]
 MODIFY: Dispatch[Callable[[int], None]]
 MODIFY_LIVE: Dispatch[Callable[[int, Entity, int], int]]
 PART_AIM: Dispatch[Callable[[Entity], int]]
-PART_REFUSAL: Dispatch[Callable[[Entity], int]]
+PART_REFUSAL: Dispatch[Callable[[Entity, int], int]]
 OFFER: Dispatch[Callable[[Entity, Entity], None]]
 REFUSAL: Dispatch[Callable[[Entity, Entity], int]]
 TARGET_REFUSAL: Dispatch[Callable[[Entity, Entity, Entity], int]]

@@ -6,6 +6,8 @@ from cardwright.kernel.effects import in_force
 from cardwright.kernel.events import begin
 from cardwright.kernel.layout import (
     Run,
+    age,
+    captured,
     first_record,
     kind,
     kind_parts,
@@ -13,6 +15,7 @@ from cardwright.kernel.layout import (
     record_rule,
     record_stamp,
     tags,
+    zone,
 )
 from cardwright.kernel.limits import fail, spend
 from cardwright.kernel.linked import (
@@ -27,6 +30,7 @@ from cardwright.kernel.linked import (
     rule_requires,
     rule_site,
 )
+from cardwright.kernel.lists import push
 from cardwright.kernel.log import log_rule
 
 
@@ -62,12 +66,16 @@ def begin_part(rule: int, entity: Entity, depth: int) -> int:
     return outer
 
 
-def push_aim(rule: int, entity: Entity) -> int:
+def enter_aim(site: int) -> None:
     """One card's targets may be worded in terms of another's, or by mistake its own."""
-    spend(1, rule_site[rule])
+    spend(1, site)
     if Run.aim_depth == NESTING_LIMIT:
-        fail(TOO_DEEP, rule_site[rule])
+        fail(TOO_DEEP, site)
     Run.aim_depth += 1
+
+
+def push_aim(rule: int, entity: Entity) -> int:
+    enter_aim(rule_site[rule])
     aims = PART_AIM[rule_member[rule]](entity)
     Run.aim_depth -= 1
     return aims
@@ -89,8 +97,38 @@ def part_refusal(entity: Entity, moment: int) -> int:
     while lists[entry]:
         rule = lists[entry]
         if rule_requires[rule] and not is_silenced(entity, rule):
-            reason = PART_REFUSAL[rule_member[rule]](entity)
+            reason = PART_REFUSAL[rule_member[rule]](entity, 0)
             if reason:
                 return reason
         entry += 1
     return 0
+
+
+def can_announce(entity: Entity, moment: int) -> bool:
+    """Whether it has a part for the moment, and all such parts have what they need."""
+    if not has_part(entity, moment):
+        return False
+    enter_aim(0)
+    reason = part_refusal(entity, moment)
+    record = given_part_after(entity, moment, 0, 0)
+    while record and not reason:
+        rule = record_rule[record]
+        reason = PART_REFUSAL[rule_member[rule]](entity, record)
+        record = given_part_after(entity, moment, record_stamp[record], rule)
+    Run.aim_depth -= 1
+    return reason == 0
+
+
+def push_kept(host: Entity, rule: int, slot: int, unmoved: bool) -> None:
+    """Each record of the rule holds an entity, its slot, and its age when it was chosen."""
+    record = first_record[host]
+    while record:
+        member = Entity(captured[record])
+        if (
+            record_rule[record] == rule
+            and (captured[record + 1] == slot or (not slot and captured[record + 1] > 0))
+            and (not unmoved or (zone[member] != 0 and age[member] == captured[record + 2]))
+            and member != 0
+        ):
+            push(member)
+        record = next_on_host[record]

@@ -21,6 +21,7 @@ from cardwright.kernel.layout import (
 )
 from cardwright.kernel.limits import spend
 from cardwright.kernel.linked import (
+    LOAN_HOOK,
     MODIFY,
     MODIFY_LIVE,
     MUTED_WATCH,
@@ -30,6 +31,7 @@ from cardwright.kernel.linked import (
     rule_watch,
     settle_stats,
 )
+from cardwright.kernel.loans import end_lapsed_loans
 from cardwright.kernel.sight import is_real
 
 # An entity's `modified` is 0 unless it is in the list of those that a refresh must put right.
@@ -57,7 +59,10 @@ def refresh(depth: int) -> None:
     if Game.changed & Game.watched:
         recompute(depth)
         # Modifiers that read a pool or its maximum must see what the first pass made of them.
-        if Game.changed & Game.watched & POOL_BOUND_CHANGED:
+        # Likewise, what it lent or took back may itself be a modifier.
+        if Game.changed & Game.watched & POOL_BOUND_CHANGED or (
+            LOAN_HOOK >= 0 and Game.changed & MODIFIERS_CHANGED
+        ):
             recompute(depth)
 
 
@@ -72,6 +77,8 @@ def apply_modifiers() -> int:
         if in_force(record):
             MODIFY[rule_member[rule]](record)
         record = next_in_hook[record]
+    if LOAN_HOOK >= 0:
+        end_lapsed_loans()
     return watched
 
 

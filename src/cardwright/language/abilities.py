@@ -1,17 +1,22 @@
 """Abilities: what a player may do on being asked to act."""
 
-from cardwright.language.blocks import read_block
-from cardwright.language.coercion import NOBODY
+from cardwright.language import limits
+from cardwright.language.announcements import LISTING, needs_of, read_requirement
+from cardwright.language.blocks import FORMS, read_block
+from cardwright.language.coercion import NOBODY, coerce
+from cardwright.language.costs import read_costs
 from cardwright.language.cursor import Cursor, refuse_children
-from cardwright.language.diagnostics import Span, problem
-from cardwright.language.expression_nodes import Only
+from cardwright.language.diagnostics import Diagnostic, Span, problem
+from cardwright.language.expression_nodes import Expression, Only, Variable
 from cardwright.language.lexer import Line
-from cardwright.language.model import Ability, Type, spaced
+from cardwright.language.model import LOOSE_ZONE, Ability, Type, spaced
+from cardwright.language.modifiers import zones_of
 from cardwright.language.reader import Reader
-from cardwright.language.rules import read_aim, read_cost, read_requirement
 from cardwright.language.scope import Scope
 from cardwright.language.selectors import tag_list
+from cardwright.language.terms import Terms
 from cardwright.language.vocabulary import Vocabulary
+from cardwright.language.waiting import read_waiting
 
 _HEADINGS = ("named", "tags", "cost", "target", "require")
 
@@ -23,23 +28,101 @@ def new_ability(name: str, span: Span) -> tuple[Ability, Scope]:
     return Ability(name, span, actor, scope.me, target, spaced(name).lower()), scope
 
 
-def read_ability(vocabulary: Vocabulary, ability: Ability, scope: Scope, line: Line) -> None:
-    headings = [child for child in line.children if child.first in _HEADINGS]
-    named = [heading for heading in headings if heading.first == "named"]
+def read_aim(reader: Reader) -> Expression:
+    start = reader.cursor.position
+    value = reader.inside(reader.scope.without_chance(LISTING)).anything()
+    return coerce(value, Type.GROUP, reader.cursor.span_from(start))
+
+
+def read_zones(reader: Reader, usual: frozenset[int] | None = None) -> frozenset[int]:
+    """The end of an ability's first line: where it can be used from."""
+    piles = reader.catalogue.piles.values()
+    granting = frozenset({LOOSE_ZONE, *(pile.zone for pile in piles if pile.grants)})
+    zones = zones_of(reader, usual or granting)
+    reader.cursor.finish(["innate", "while"])
+    for pile in piles:
+        if pile.zone in zones - granting:
+            message = f"no ability can be used from `{pile.name}`"
+            hint = f"declare it as `pile {pile.name} grants`"
+            raise problem("misplaced", message, reader.cursor.line.span, hint)
+    return zones
+
+
+def inline_ability(reader: Reader) -> Ability:
+    """`grants TEMPLATE [while in PILE...]`, over lines that follow the template's own."""
+    vocabulary, line, outer = reader.vocabulary, reader.cursor.line, reader.scope
+    templates: list[str] = []
+    zones, lines = _inherited(reader, templates)
+    stem = name = outer.numbers_of + templates[0]
+    count = 1
+    while name in reader.catalogue.abilities or name in vocabulary.ability_templates:
+        name = f"{stem}{(count := count + 1)}"
+    ability, scope = new_ability(name, line.span)
+    ability.word, ability.zones, ability.templates = spaced(templates[-1]).lower(), zones, templates
+    # An ability has no record to capture values in, so only a card's own numbers are in reach.
+    fixed = {key: it for key, it in outer.names.items() if not isinstance(it, Variable)}
+    scope.names, scope.numbers_of = fixed | scope.names, outer.numbers_of
+    reader.catalogue.abilities[name] = ability
+    read_ability(vocabulary, ability, scope, lines)
+    return ability
+
+
+def _inherited(reader: Reader, templates: list[str]) -> tuple[frozenset[int], list[Line]]:
+    """From a template's name to the line's end. A `named` or `waits` replaces the one above."""
+    vocabulary, own = reader.vocabulary, reader.cursor.line.children
+    span, name = reader.cursor.token.span, reader.upcoming()
+    template = reader.declared(vocabulary.ability_templates, "ability template")
+    if name in templates or len(templates) > limits.CHAIN_DEPTH:
+        raise problem("cycle", f"`{name}` is made from itself", span, "take out one of the `from`s")
+    templates.append(name)
+    above = Reader(vocabulary, Scope.fresh(), Cursor(template.line, template.position))
+    if above.cursor.accept("from"):
+        zones, lines = _inherited(above, templates)
+    else:
+        zones, lines = read_zones(above), template.line.children
+    replaced = {it.first for it in own} & {"named", "waits"}
+    return read_zones(reader, zones), [*(it for it in lines if it.first not in replaced), *own]
+
+
+def read_ability(vocabulary: Vocabulary, ability: Ability, scope: Scope, lines: list[Line]) -> None:
+    def is_paid_by_statement(line: Line) -> bool:
+        word = line.tokens[1].text
+        is_verb = word in vocabulary.verbs or word in FORMS
+        return line.first == "cost" and is_verb and word not in vocabulary.catalogue.fields
+
+    waits = [it for it in lines if it.first == "waits"]
+    costs = [it for it in lines if is_paid_by_statement(it)]
+    later = [it for it in lines if it in costs or (waits and it.first == "target")]
+    headings = [it for it in lines if it.first in _HEADINGS and it not in later]
+    statements = [it for it in lines if it.first not in (*_HEADINGS, "waits")]
+    for word in ("named", "waits"):
+        for repeated in [it for it in lines if it.first == word][1:]:
+            message = f"there is a `{word}` line above already"
+            vocabulary.report.add(
+                Diagnostic("duplicate", message, repeated.span, "keep one of them")
+            )
+    paid = scope.inner()
     # The cost and the targets are known before a target is; requirements may speak of it.
     for heading in sorted(headings, key=lambda it: _HEADINGS.index(it.first)):
         with vocabulary.report:
             refuse_children(heading)
-            if heading.first == "named" and heading is not named[0]:
-                message = "there is a `named` line above already"
-                raise problem("duplicate", message, heading.span, "keep one of them")
             reader = Reader(vocabulary, scope, Cursor(heading, 1))
             _heading(reader, ability)
             reader.cursor.finish()
         if heading.first == "target":
             scope.names["target"] = ability.target
-    statements = [child for child in line.children if child.first not in _HEADINGS]
-    ability.body = read_block(vocabulary, statements, scope)
+    if waits:
+        how = Reader(vocabulary, scope, Cursor(waits[0], 1))
+        ability.body, terms = read_waiting(how, later + statements, ability.actor, ability.span)
+    else:
+        terms = Terms(ability.actor, costs=read_costs(vocabulary, costs, paid))
+        scope.names = paid.names | scope.names
+        terms.body = read_block(vocabulary, statements, scope)
+        ability.body = terms.costs + terms.body
+    if waits or costs or ability.templates:
+        ability.terms, written = terms, ability.requirements
+        ability.requirements = written + needs_of(terms)
+        terms.requirements = written
 
 
 def _heading(reader: Reader, ability: Ability) -> None:
@@ -57,7 +140,14 @@ def _heading(reader: Reader, ability: Ability) -> None:
             if any(paid is pool for paid, _ in ability.costs):
                 message = f"there is a cost in `{pool.name}` already"
                 raise problem("duplicate", message, cursor.line.span, "add the two together")
-            ability.costs.append((pool, read_cost(reader, pool)))
+            ability.costs.append(
+                (
+                    pool,
+                    reader.inside(reader.scope.without_chance(LISTING)).read(
+                        Type.NUMBER, pool.name
+                    ),
+                )
+            )
         case "require":
             ability.requirements.append(read_requirement(reader))
         case "target" if ability.aim:

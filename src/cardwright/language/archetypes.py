@@ -1,9 +1,9 @@
 """Archetypes, their templates, and the `game` block, which is the game's own archetype."""
 
-from cardwright.language import limits
+from cardwright.language import limits, symbols
 from cardwright.language.cursor import Cursor, refuse_children
 from cardwright.language.diagnostics import Diagnostic, Problem, problem, suggestion
-from cardwright.language.expression_nodes import Literal, SettingValue
+from cardwright.language.expression_nodes import KindValue, Literal, SettingValue
 from cardwright.language.lexer import Line, Token, TokenKind, with_strays_adopted
 from cardwright.language.model import (
     Archetype,
@@ -44,9 +44,9 @@ def read_parameters(cursor: Cursor) -> dict[str, Token | None]:
 
 
 def _argument(cursor: Cursor) -> Token:
-    """A name, a text or a number, with its sign."""
+    """A name, a text, symbols or a number, with its sign."""
     first = cursor.token
-    if first.kind in (TokenKind.WORD, TokenKind.STRING):
+    if first.kind in (TokenKind.WORD, TokenKind.STRING, TokenKind.SYMBOLS):
         return cursor.take()
     text = str(cursor.whole_number())
     return Token(TokenKind.NUMBER, text, first.file, first.line, first.column, first.line_text)
@@ -170,6 +170,8 @@ class ArchetypeReader:
         return given
 
     def bound(self, reader: Reader, parameter: str, argument: Token) -> Binding:
+        if argument.kind is TokenKind.SYMBOLS:
+            return symbols.kind_of(reader, argument)
         if argument.kind is not TokenKind.NUMBER:
             return reader.scope.names.get(argument.text, argument)
         reader.number_name = parameter
@@ -204,11 +206,11 @@ class ArchetypeReader:
                 if isinstance(fixed, int)
                 else SettingValue(Type.NUMBER, fixed)
             )
+        elif token.text == "base" and _is_at_symbols(reader):
+            self.symbols(reader)
         elif token.text == "base":
             field = self.own_field(reader, "stat", "pool", "counter")
-            archetype.bases[field] = base = self.fixed_number(reader, field.name)
-            if isinstance(base, Setting) and not base.is_option and field.minimum is not None:
-                base.lowest = min(field.minimum, base.value)
+            self.base(field, self.fixed_number(reader, field.name))
         else:
             self.listed(reader, token.text)
             while not cursor.done:
@@ -216,6 +218,21 @@ class ArchetypeReader:
                 self.listed(reader, token.text)
         cursor.finish()
         refuse_children(cursor.line)
+
+    def base(self, field: Field, value: int | Setting) -> None:
+        self.archetype.bases[field] = value
+        if isinstance(value, Setting) and not value.is_option and field.minimum is not None:
+            value.lowest = min(field.minimum, value.value)
+
+    def symbols(self, reader: Reader) -> None:
+        span, written = reader.cursor.token.span, reader.primary()
+        assert isinstance(written, KindValue)
+        self.archetype.tags += written.archetype.tags
+        for field, amount in written.archetype.bases.items():
+            assert isinstance(amount, int)
+            reader.number_name = field.name.lower()
+            number = reader.number(amount, span)
+            self.base(field, number.setting if isinstance(number, SettingValue) else amount)
 
     def listed(self, reader: Reader, word: str) -> None:
         archetype = self.archetype
@@ -290,6 +307,12 @@ class ArchetypeReader:
         capacities[what.text] = capacity
 
 
+def _is_at_symbols(reader: Reader) -> bool:
+    token = reader.cursor.token
+    bound = reader.scope.names.get(token.text)
+    return token.kind is TokenKind.SYMBOLS or isinstance(bound, KindValue)
+
+
 def _is_start(line: Line) -> bool:
     return [token.text for token in line.tokens] == ["on", "start", ""]
 
@@ -343,7 +366,8 @@ def check_moments(archetype: Archetype, catalogue: Catalogue) -> None:
 def check_unused(vocabulary: Vocabulary, template: Template) -> None:
     """Read a template that no card uses, so that its faults are found all the same."""
     catalogue = vocabulary.catalogue
-    effects = len(catalogue.effects)
+    effects, abilities, loan = len(catalogue.effects), dict(catalogue.abilities), catalogue.loan
     stand_in = Archetype("", template.line.span)
     ArchetypeReader(vocabulary, stand_in, "").read(template, dict.fromkeys(template.parameters))
     del catalogue.effects[effects:]
+    catalogue.abilities, catalogue.loan = abilities, loan

@@ -15,14 +15,14 @@ from cardwright.language.lexer import Line, TokenKind
 from cardwright.language.model import Type, Verb
 from cardwright.language.reader import Reader
 from cardwright.language.scope import RESERVED, Scope
-from cardwright.language.statement_nodes import Branch, ForEach, If, Let, Perform, Statement
+from cardwright.language.statement_nodes import Branch, ForEach, If, Let, May, Perform, Statement
 from cardwright.language.vocabulary import Vocabulary
 
 Form = Callable[[Reader], list[Statement]]
 
 #: The built-in statements, by their first word. A pack's verbs are tried before them.
 FORMS: dict[str, Form] = {}
-_TAKE_BLOCKS = {"repeat", "while", "for", "together", "as", "give", "choose"}
+_TAKE_BLOCKS = {"repeat", "while", "for", "together", "as", "give", "choose", "may"}
 _MISPLACED = {
     "after": "a trigger goes directly under an archetype, an effect or `give`",
     "before": "a trigger goes directly under an archetype, an effect or `give`",
@@ -61,7 +61,10 @@ def read_block(vocabulary: Vocabulary, lines: list[Line], scope: Scope) -> list[
             reader = Reader(vocabulary, scope, Cursor(line))
             if lost and line.first == "else":
                 chain = If(line.span, [])
-            if line.first in ("if", "else"):
+            offer = statements[-1] if above and above.first == "may" and not lost else None
+            if isinstance(offer, May) and reader.cursor.accept("else"):
+                offer.branches[1].body = body_of(reader)
+            elif line.first in ("if", "else"):
                 previous = chain if line.first == "else" else None
                 if line.first == "if":
                     chain = previous = If(line.span, [])

@@ -7,6 +7,7 @@ from collections import Counter
 import cardwright.language.decision_statements
 import cardwright.language.state_statements  # noqa: F401
 from cardwright.language import bot_hints, habits
+from cardwright.language.announcements import keeping_effect
 from cardwright.language.archetypes import check_moments, check_parameters, check_unused
 from cardwright.language.blocks import FORMS
 from cardwright.language.cursor import Cursor, refuse_children
@@ -21,7 +22,7 @@ from cardwright.language.diagnostics import (
     problem,
     suggestion,
 )
-from cardwright.language.effect_statements import changing_effect, ending_this_turn
+from cardwright.language.effect_statements import changing_effect
 from cardwright.language.expression_nodes import Literal
 from cardwright.language.layout import LayoutDeclarer
 from cardwright.language.lexer import Line, Token, TokenKind, lex, with_strays_adopted
@@ -35,8 +36,9 @@ from cardwright.language.model import (
     Tag,
     Type,
 )
+from cardwright.language.modifiers import GIVEN_LAYER, STANDING_LAYER, bare_ending
 from cardwright.language.packs import Bundle
-from cardwright.language.rules import GIVEN_LAYER, RULE_WORDS, STANDING_LAYER
+from cardwright.language.rules import RULE_WORDS
 from cardwright.language.state_declarations import ONE_LINERS
 from cardwright.language.vocabulary import Vocabulary
 from cardwright.language.wording import declarations as wordings
@@ -221,10 +223,14 @@ def _would_declare(line: Line) -> list[str]:
 def _complete_declarations(vocabulary: Vocabulary, span: Span) -> None:
     catalogue = vocabulary.catalogue
     catalogue.layers += [it for it in (GIVEN_LAYER, STANDING_LAYER) if it not in catalogue.layers]
-    vocabulary.this_turn = ending_this_turn(vocabulary, span)
+    vocabulary.this_turn = bare_ending(vocabulary, span)
+    if any(it.announcing for it in catalogue.moments.values()):
+        catalogue.keeping = keeping_effect(vocabulary, span)
     for stat in vocabulary.fields_of("stat").values():
+        if stat.is_relation:
+            continue
         change = Change(stat, "=", Literal(Type.NUMBER, 0))
-        vocabulary.setters[stat] = changing_effect(vocabulary, [change], GIVEN_LAYER, span)
+        vocabulary.setters[stat], _ = changing_effect(vocabulary, [change], "", span)
 
 
 def _name_settings(vocabulary: Vocabulary) -> None:

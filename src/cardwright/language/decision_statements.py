@@ -22,20 +22,21 @@ from cardwright.language.statement_nodes import (
 _NONE, _ONE = Literal(Type.NUMBER, 0), Literal(Type.NUMBER, 1)
 
 
-def _asked(reader: Reader, answer: str) -> tuple[Expression, str]:
+def asked(reader: Reader, answer: str, usual: str = "") -> tuple[Expression, str]:
     cursor = reader.cursor
     decider = reader.read(Type.ENTITY) if cursor.accept("by") else reader.scope.holder
-    if not cursor.accept("asking"):
-        return decider, ""
-    prompt = cursor.string("the question")
-    reader.vocabulary.prompts.setdefault(prompt, set()).add(answer)
+    prompt = cursor.string("the question") if cursor.accept("asking") else usual
+    if prompt:
+        reader.vocabulary.prompts.setdefault(prompt, set()).add(answer)
     return decider, prompt
 
 
 @form("act")
 def act(reader: Reader) -> list[Statement]:
-    decider, prompt = _asked(reader, "action")
-    return [Act(span_of(reader), decider, prompt, result_name(reader, Type.TRUTH))]
+    decider, prompt = asked(reader, "action")
+    if needs_choice := reader.cursor.accept("only"):
+        reader.cursor.expect("if", "there", "is", "a", "choice")
+    return [Act(span_of(reader), decider, prompt, result_name(reader, Type.TRUTH), needs_choice)]
 
 
 @form("choose")
@@ -61,7 +62,7 @@ def choose(reader: Reader) -> list[Statement]:
     if group.type is Type.NUMBER and not several:
         cursor.expect("to")
         highest = reader.read(Type.NUMBER, "highest")
-        decider, prompt = _asked(reader, "number")
+        decider, prompt = asked(reader, "number")
         return [
             ChooseNumber(span, decider, prompt, scope.declare(name, Type.NUMBER), group, highest)
         ]
@@ -71,7 +72,7 @@ def choose(reader: Reader) -> list[Statement]:
     if not several and cursor.accept("optionally"):
         fewest = _NONE
     blindly = cursor.accept("blindly")
-    decider, prompt = _asked(reader, "group" if several else "one")
+    decider, prompt = asked(reader, "group" if several else "one")
     chosen = (
         scope.declare(name, group_type(group))
         if several
@@ -86,7 +87,7 @@ def choose(reader: Reader) -> list[Statement]:
 
 
 def _choose_branch(reader: Reader) -> list[Statement]:
-    decider, prompt = _asked(reader, "one")
+    decider, prompt = asked(reader, "one")
     reader.cursor.finish()
     branches: list[Branch] = []
     for line in children_of(reader.cursor.line):

@@ -8,7 +8,7 @@ from collections.abc import Callable
 from functools import partial
 
 from cardwright.language import limits, selectors
-from cardwright.language.abilities import new_ability, read_ability
+from cardwright.language.abilities import new_ability, read_ability, read_zones
 from cardwright.language.archetypes import ArchetypeReader, read_parameters, title_of
 from cardwright.language.blocks import read_block
 from cardwright.language.cursor import Cursor, children_of, refuse_children, refuse_repeat
@@ -27,17 +27,11 @@ from cardwright.language.patterns import (
 )
 from cardwright.language.phrases import spelled
 from cardwright.language.reader import ATTRIBUTES, GAME_VALUES, Reader
-from cardwright.language.rules import (
-    bind_payload,
-    granting_zones,
-    read_rule,
-    read_rules,
-    read_waiting,
-    rule_scope,
-    zones_of,
-)
-from cardwright.language.scope import Scope, refuse_reserved
+from cardwright.language.rules import bind_payload, read_rule, read_rules
+from cardwright.language.scope import Scope, refuse_reserved, rule_scope
+from cardwright.language.verbs import read_verb, requirement_of
 from cardwright.language.vocabulary import Phrase, Template, Vocabulary
+from cardwright.language.waiting import read_place, read_sequel
 
 Work = Callable[[], object]
 
@@ -101,19 +95,13 @@ class Declarer:
         key = self.claim("ability", name)
         ability, scope = new_ability(name.text, cursor.line.span)
         self.catalogue.abilities[name.text] = ability
-        self.bodies[key] = partial(read_ability, self.vocabulary, ability, scope, cursor.line)
+        self.bodies[key] = partial(
+            read_ability, self.vocabulary, ability, scope, cursor.line.children
+        )
 
         def link() -> None:
-            reader = self.reader(cursor)
             ability.innate = cursor.accept("innate")
-            granting = granting_zones(reader)
-            ability.zones = zones_of(reader, granting)
-            cursor.finish(["innate", "while"])
-            for pile in self.catalogue.piles.values():
-                if pile.zone in ability.zones - granting:
-                    message = f"no ability can be used from `{pile.name}`"
-                    hint = f"declare it as `pile {pile.name} grants`"
-                    raise problem("misplaced", message, cursor.line.span, hint)
+            ability.zones = read_zones(self.reader(cursor))
 
         self.links.append(link)
 
@@ -134,6 +122,13 @@ class Declarer:
                 self.vocabulary.titles.setdefault(folded(text), archetype)
 
     def template(self, cursor: Cursor) -> None:
+        if cursor.accept("ability"):
+            name = cursor.word("the template's name")
+            self.claim("ability", name)
+            self.vocabulary.ability_templates[name.text] = Template(
+                cursor.line, {}, cursor.position
+            )
+            return
         cursor.expect("archetype")
         name = cursor.word("the template's name")
         self.claim("template", name)
@@ -169,16 +164,28 @@ class Declarer:
             self.vocabulary.trigger_moments.pop(name.text, None)
             declared.append(Moment(name.text))
             self.catalogue.moments[name.text] = declared[-1]
-            if cursor.done or cursor.token.text in ("innate", "for") or cursor.at("up", "to"):
+            if (
+                cursor.done
+                or cursor.token.text in ("innate", "announced", "for")
+                or cursor.at("up", "to")
+            ):
                 break
             name = cursor.word("the moment's name")
         innate = cursor.accept("innate")
         most = max(1, cursor.whole_number()) if cursor.accept("up", "to") else 0
+        announced = cursor.accept("announced")
         for moment in declared:
             moment.innate, moment.most = innate, most
+            if announced:
+                moment.announcing = Moment(f"announcing {moment.name}", innate)
+                self.catalogue.moments[moment.announcing.name] = moment.announcing
 
         def link() -> None:
-            tags = selectors.tag_list(self.reader(cursor)) if cursor.accept("for") else []
+            reader, vocabulary = self.reader(cursor), self.vocabulary
+            if announced and cursor.accept("at"):
+                adjective = reader.declared(vocabulary.adjectives, "adjective")
+                vocabulary.target_filters |= dict.fromkeys(declared, adjective)
+            tags = selectors.tag_list(reader) if cursor.accept("for") else []
             cursor.finish(["for"])
             for moment in declared:
                 moment.tags = tags
@@ -246,7 +253,10 @@ class Declarer:
         """The line is read for each reaction; this finds its faults even if there is none."""
         scope, _ = rule_scope(Scope.fresh())
         scope.names["it"] = bind_payload(scope, event, changeable=False)[0]
-        read_waiting(self.reader(cursor, scope))
+        cursor.expect("reactions", "wait")
+        how = self.reader(cursor, scope)
+        read_place(how)
+        read_sequel(how, scope.variable("entry", Type.ENTITY))
 
     def listener_order(self, event: Event, cursor: Cursor) -> None:
         cursor.expect("sorted", "by")
@@ -266,6 +276,7 @@ class Declarer:
             read_type(cursor, SINGLE_TYPES) if cursor.accept("gives") else None
         )
         cursor.finish(["gives"])
+        verb.requirement = requirement_of(verb, cursor.line)
         key = self.claim("verb", first, spelled(slots))
         others = self.vocabulary.verbs.get(first.text, [])
         self.vocabulary.verbs[first.text] = [
@@ -274,8 +285,7 @@ class Declarer:
         ]
 
         def read() -> None:
-            self.catalogue.verbs.append(verb)
-            verb.body = read_block(self.vocabulary, children_of(cursor.line), scope)
+            read_verb(self.vocabulary, verb, cursor.line, scope)
             check_defaults(self.reader(cursor), slots)
 
         self.bodies[key] = read

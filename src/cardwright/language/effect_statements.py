@@ -3,33 +3,24 @@
 from dataclasses import replace
 
 from cardwright.language.blocks import for_each_of, form, once, span_of, subjects
-from cardwright.language.cursor import children_of, refuse_children
+from cardwright.language.cursor import refuse_children
 from cardwright.language.diagnostics import Span, problem
-from cardwright.language.expression_nodes import Expression, Only
+from cardwright.language.expression_nodes import Expression, Only, Variable
 from cardwright.language.flow_statements import ordinary_event
 from cardwright.language.model import (
     EVERY_ZONE,
     Change,
     Effect,
-    Grant,
+    Field,
     Modifier,
     Rule,
     Trigger,
     Type,
 )
+from cardwright.language.modifiers import GIVEN_LAYER, by_modifier, layer_of, read_changes
 from cardwright.language.reader import Reader
-from cardwright.language.rules import (
-    GIVEN_LAYER,
-    bind_payload,
-    by_hook,
-    event_filter,
-    given_effect,
-    layer_of,
-    read_changes,
-    read_rules,
-    rule_scope,
-)
-from cardwright.language.scope import Scope
+from cardwright.language.rules import bind_payload, event_filter, read_given
+from cardwright.language.scope import Scope, rule_scope
 from cardwright.language.statement_nodes import (
     Expire,
     ExpireThisTurn,
@@ -40,6 +31,7 @@ from cardwright.language.statement_nodes import (
     Strip,
 )
 from cardwright.language.vocabulary import Vocabulary
+from cardwright.language.waiting import given_effect
 
 
 @form("give")
@@ -59,7 +51,7 @@ def give(reader: Reader) -> list[Statement]:
     cursor.expect("to")
     hosts = subjects(reader)
     ending = _duration(reader)
-    layer = layer_of(reader, GIVEN_LAYER) if changes else GIVEN_LAYER
+    layer = layer_of(reader) if changes else ""
     cursor.finish(["until", "this turn"])
     if effect or changes:
         refuse_children(line)
@@ -67,15 +59,13 @@ def give(reader: Reader) -> list[Statement]:
     statements: list[Statement] = []
     captured: list[Expression] = []
     if changes:
-        effect = changing_effect(vocabulary, changes, layer, span)
-        captured = [once(reader, it.amount, statements) for it in changes if it.amount]
+        effect, amounts = changing_effect(vocabulary, changes, layer, span)
+        captured = [once(reader, amounts.get(it, it), statements) for it in effect.captures]
     elif not effect:
-        rules = read_rules(vocabulary, children_of(line), scope, given=True)
-        own = {rule.me.owner for rule in rules if not isinstance(rule, Grant)}
-        effect = given_effect(vocabulary, rules, own, span)
+        effect = read_given(vocabulary, line, scope)
         captured = [*effect.captures]
     captured += ending.captures if ending else []
-    adds_up = len(effect.rules) == 1 and not ending and all(it.operator == "+" for it in changes)
+    adds_up = len(effect.rules) == 1 and not ending and all(map(_adds, changes))
     prototype = Give(span, effect, hosts, scope.me, captured, ending, adds_up and bool(changes))
     statements += for_each_of(reader, hosts, lambda host: replace(prototype, host=host))
     return [*statements, Refresh(span, automatic=True)]
@@ -94,30 +84,34 @@ def _give_copies(reader: Reader) -> list[Statement]:
     return [*gifts, Refresh(span, automatic=True)]
 
 
+def _is_fixed(change: Change) -> bool:
+    """A relation's group is asked anew each time."""
+    return isinstance(change.target, Field) and not change.target.is_relation
+
+
+def _adds(change: Change) -> bool:
+    return _is_fixed(change) and change.operator == "+"
+
+
 def changing_effect(
     vocabulary: Vocabulary, changes: list[Change], layer: str, span: Span
-) -> Effect:
-    """An effect that changes its host by amounts that are fixed when it is given."""
+) -> tuple[Effect, dict[Variable, Expression]]:
+    """An effect that changes its host by amounts that are fixed when it is given, and those."""
     scope, giver = rule_scope(Scope.fresh())
-    amounts = Scope.fresh()
-    fixed = [
-        Change(it.target, it.operator, it.amount and amounts.variable("amount", Type.NUMBER))
-        for it in changes
-    ]
+    amounts: dict[Variable, Expression] = {}
+    fixed = [replace(it) for it in changes]
+    for change in filter(_is_fixed, fixed):
+        assert change.amount
+        variable = Variable(Type.NUMBER, "amount")
+        amounts[variable], change.amount = change.amount, variable
     member, group = scope.variable("it", Type.ENTITY), Only(Type.GROUP, scope.me)
     rules: list[Rule] = [
-        Modifier(span, EVERY_ZONE, scope.me, giver, member, group, None, some, layer)
-        for some in by_hook(fixed)
+        Modifier(span, EVERY_ZONE, scope.me, giver, member, group, None, some, its_layer)
+        for some, its_layer in by_modifier(vocabulary, fixed, layer, GIVEN_LAYER)
     ]
     effect = given_effect(vocabulary, rules, {scope.body}, span)
-    effect.captures.sort(key=[it.amount for it in fixed].index)
-    return effect
-
-
-def ending_this_turn(vocabulary: Vocabulary, span: Span) -> Effect:
-    scope, giver = rule_scope(Scope.fresh())
-    rule = Trigger(span, EVERY_ZONE, scope.me, giver, False, None, [], None, [], is_ending=True)
-    return given_effect(vocabulary, [rule], {scope.body}, span)
+    effect.captures[:] = dict.fromkeys([*amounts, *effect.captures])
+    return effect, amounts
 
 
 def _duration(reader: Reader) -> Effect | None:

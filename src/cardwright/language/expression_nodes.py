@@ -11,6 +11,7 @@ from cardwright.language.model import (
     Archetype,
     Definition,
     Effect,
+    Family,
     Field,
     Moment,
     Pile,
@@ -78,7 +79,7 @@ class KindValue(Expression):
 
 @dataclass(eq=False)
 class GameValue(Expression):
-    """`game`, `active` or `turn`."""
+    """`game`, `active` or `turn`; or `related`, the other entity of a relation being read."""
 
     name: str
 
@@ -130,6 +131,27 @@ class Conditional(Expression):
 class HasTag(Expression):
     subject: Expression
     tag: Tag
+
+
+@dataclass(eq=False)
+class HasFamily(Expression):
+    """Whether some tag of the family is on all the subjects."""
+
+    subjects: list[Expression]
+    family: Family
+
+
+@dataclass(eq=False)
+class Related(Expression):
+    subject: Expression
+    relation: Field
+    other: Expression
+
+
+@dataclass(eq=False)
+class CanAnnounce(Expression):
+    subject: Expression
+    moment: Moment
 
 
 @dataclass(eq=False)
@@ -235,6 +257,16 @@ class Only(Expression):
 class Targets(Expression):
     card: Expression
     moment: Moment
+
+
+@dataclass(eq=False)
+class Kept(Expression):
+    """What was chosen when the host was announced. Slot 0 stands for all its targets."""
+
+    host: Expression
+    slot: int
+    #: Leave out those that have changed piles since.
+    unmoved: bool = False
 
 
 @dataclass(eq=False)

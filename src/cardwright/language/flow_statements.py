@@ -54,7 +54,7 @@ def let(reader: Reader) -> list[Statement]:
 def as_someone(reader: Reader) -> list[Statement]:
     someone = reader.read(Type.ENTITY)
     scope = reader.scope.inner()
-    scope.me = scope.bind("self", Type.ENTITY)
+    scope.me, scope.keeper = scope.bind("self", Type.ENTITY), None
     return [Let(span_of(reader), scope.me, someone), *body_of(reader, scope)]
 
 

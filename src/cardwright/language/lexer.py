@@ -16,6 +16,8 @@ class TokenKind(Enum):
     NUMBER = "number"
     STRING = "string"
     SYMBOL = "symbol"
+    #: Names in braces, side by side: `{2}{W}`.
+    SYMBOLS = "symbols"
     END = "end"
 
 
@@ -67,6 +69,7 @@ _TOKEN = re.compile(
       | (?P<odd_number>[0-9]+(?:\.[0-9]+|[^\W0-9]\w*))
       | (?P<number>[0-9]+)
       | (?P<string>"[^"]*"|[\u201c\u201d\u201e][^"\u201c\u201d]*["\u201c\u201d])
+      | (?P<symbols>(?:\{[\w/]+\})+)
       | (?P<symbol>[=!<>]=|[-+*/=<>().,:\u2212\u2013])
       | (?P<stray>\S)
     )""",

@@ -14,6 +14,7 @@ from cardwright.language.layout_hints import Layout
 if TYPE_CHECKING:
     from cardwright.language.expression_nodes import Expression, Variable
     from cardwright.language.statement_nodes import Statement
+    from cardwright.language.terms import Terms
     from cardwright.language.wording.templates import Wording
 
 #: Zone 0 is for removed entities, and zone 1 for those in no pile.
@@ -86,6 +87,12 @@ class Tag:
 
 
 @dataclass(eq=False, slots=True)
+class Family:
+    name: str
+    tags: list[Tag] = field(default_factory=list)
+
+
+@dataclass(eq=False, slots=True)
 class Field:
     name: str
     #: "stat", "pool", "counter" or "link".
@@ -99,6 +106,8 @@ class Field:
     minimum: int | None = None
     maximum: int | Setting | Field | None = None
     raises: Event | None = None
+    #: A live stat that is read with another entity in mind, and is above 0 where it holds.
+    is_relation: bool = False
 
     @property
     def type(self) -> Type:
@@ -118,6 +127,8 @@ class Moment:
     most: int = 0
     #: If any are named, only a card with one of these tags may have a part for it.
     tags: list[Tag] = field(default_factory=list)
+    #: If it is announced beforehand, the moment whose parts do that.
+    announcing: Moment | None = None
 
 
 @dataclass(eq=False, slots=True)
@@ -149,6 +160,8 @@ class Verb:
     me: Variable
     span: Span
     result: Type | None = None
+    #: Its `require` lines, asked with its arguments.
+    requirement: Definition | None = None
     body: list[Statement] = field(default_factory=list)
 
 
@@ -185,6 +198,9 @@ class Ability:
     costs: list[tuple[Field, Expression]] = field(default_factory=list)
     requirements: list[Requirement] = field(default_factory=list)
     body: list[Statement] = field(default_factory=list)
+    terms: Terms | None = None
+    #: If it is written on a card, the templates that it is made from, nearest first.
+    templates: list[str] = field(default_factory=list)
 
 
 @dataclass(eq=False, slots=True)
@@ -201,6 +217,7 @@ class Trigger:
     body: list[Statement]
     #: It only ends an effect: it goes after the other listeners, and is not logged.
     is_ending: bool = False
+    terms: Terms | None = None
 
 
 @dataclass(eq=False, slots=True)
@@ -209,6 +226,8 @@ class Change:
     #: "+", "*" or "=" for a stat; "gain" or "lose" for a tag.
     operator: str
     amount: Expression | None = None
+    #: It is one of those that a family's name stands for.
+    family: Family | None = None
 
 
 @dataclass(eq=False, slots=True)
@@ -224,10 +243,12 @@ class Modifier:
     condition: Expression | None
     changes: list[Change]
     layer: str
+    #: In place of changes, the rules that each member has.
+    lends: Effect | None = None
 
     @property
     def live_stat(self) -> Field | None:
-        target = self.changes[0].target
+        target = self.changes[0].target if self.changes else None
         return target if isinstance(target, Field) and target.live else None
 
 
@@ -242,6 +263,7 @@ class Part:
     aim: Expression | None = None
     requirements: list[Requirement] = field(default_factory=list)
     body: list[Statement] = field(default_factory=list)
+    terms: Terms | None = None
 
 
 @dataclass(eq=False, slots=True)
@@ -391,6 +413,12 @@ class Catalogue:
     events: dict[str, Event] = field(default_factory=dict)
     abilities: dict[str, Ability] = field(default_factory=dict)
     archetypes: dict[str, Archetype] = field(default_factory=dict)
+    families: dict[str, Family] = field(default_factory=dict)
+    #: What each run of symbols in the text stands for.
+    symbol_kinds: dict[str, Archetype] = field(default_factory=dict)
+    #: The effect that remembers what an announcement chose, and the ending of a lent effect.
+    keeping: Effect | None = None
+    loan: Effect | None = None
     verbs: list[Verb] = field(default_factory=list)
     definitions: list[Definition] = field(default_factory=list)
     effects: list[Effect] = field(default_factory=list)

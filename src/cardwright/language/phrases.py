@@ -67,6 +67,7 @@ def default_of(reader: Reader, slot: Slot) -> Expression:
     assert slot.variable
     me = reader.scope.me
     scope = Scope(me, {"self": me}, pure="it is a default", body=reader.scope.body)
+    scope.keeper = reader.scope.keeper
     cursor = Cursor(*reader.vocabulary.defaults[slot])
     _count_reading(reader.cursor)
     cursor.extra_readings = reader.cursor.extra_readings

@@ -9,17 +9,19 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from itertools import chain
 
-from cardwright.language import limits, phrases, selectors
+from cardwright.language import limits, phrases, selectors, symbols
 from cardwright.language.coercion import NOBODY, as_plural, as_reference, coerce, common_type
 from cardwright.language.cursor import Cursor
 from cardwright.language.diagnostics import Problem, Span, problem, suggestion
 from cardwright.language.expression_nodes import (
     Attribute,
+    CanAnnounce,
     Conditional,
     Connective,
     Expression,
     FieldValue,
     GameValue,
+    HasFamily,
     HasRule,
     KindValue,
     Literal,
@@ -27,6 +29,7 @@ from cardwright.language.expression_nodes import (
     Operation,
     PileOf,
     PilesOf,
+    Related,
     Sees,
     SettingValue,
     depth_of,
@@ -49,6 +52,7 @@ ATTRIBUTES = {
 }
 GAME_VALUES = {"game": Type.ENTITY, "active": Type.ENTITY, "turn": Type.NUMBER}
 _CONSTANTS = {"yes": Literal(Type.TRUTH, 1), "no": Literal(Type.TRUTH, 0), "none": NOBODY}
+_RELATING = ("has", "sees", "shares", "can")
 _COMPARISONS = ("==", "=", "!=", "<", "<=", ">", ">=")
 
 
@@ -170,20 +174,13 @@ class Reader:
         cursor = self.cursor
         start = cursor.position
         left = self.value()
-        if cursor.token.text not in (*_COMPARISONS, "is", "in", "not", "has", "sees"):
+        if cursor.token.text not in (*_COMPARISONS, "is", "in", "not", *_RELATING):
             return left
         span = cursor.span_from(start)
         if operator := cursor.accept_one_of(_COMPARISONS):
             return self.compared(left, "==" if operator == "=" else operator, span)
-        if cursor.accept("has"):
-            rules: dict[str, Effect | Moment] = {
-                **self.catalogue.moments,
-                **self.vocabulary.effects,
-            }
-            return HasRule(Type.TRUTH, as_reference(left, span), self.declared(rules, "effect"))
-        if cursor.accept("sees"):
-            viewer = coerce(left, Type.ENTITY, span)
-            return Sees(Type.TRUTH, viewer, self.typed(Type.ENTITY, "value"))
+        if word := cursor.accept_one_of(_RELATING):
+            return self.relating(word, left, span)
         is_test = cursor.accept("is")
         negated = cursor.accept("not")
         if is_test and not cursor.at("in"):
@@ -192,6 +189,28 @@ class Reader:
             cursor.expect("in")
             test = selectors.membership(self, as_reference(left, span), span)
         return Not(Type.TRUTH, test) if negated else test
+
+    def relating(self, word: str, left: Expression, span: Span) -> Expression:
+        cursor, catalogue = self.cursor, self.catalogue
+        if word == "sees":
+            viewer = coerce(left, Type.ENTITY, span)
+            return Sees(Type.TRUTH, viewer, self.typed(Type.ENTITY, "value"))
+        subject = as_reference(left, span)
+        if word == "can":
+            cursor.expect("announce")
+            return CanAnnounce(Type.TRUTH, subject, selectors.announced_moment(self))
+        if word == "shares":
+            family = self.declared(catalogue.families, "family")
+            cursor.expect("with")
+            start = cursor.position
+            other = as_reference(self.value(), cursor.span_from(start))
+            return HasFamily(Type.TRUTH, [subject, other], family)
+        if (relation := catalogue.fields.get(self.upcoming())) and relation.is_relation:
+            cursor.take()
+            cursor.expect("from")
+            return Related(Type.TRUTH, subject, relation, self.typed(Type.ENTITY, "value"))
+        rules: dict[str, Effect | Moment] = {**catalogue.moments, **self.vocabulary.effects}
+        return HasRule(Type.TRUTH, subject, self.declared(rules, "effect"))
 
     def compared(self, left: Expression, operator: str, span: Span) -> Expression:
         start = self.cursor.position
@@ -286,6 +305,8 @@ class Reader:
             return value
         if token.kind is TokenKind.STRING:
             return self.named(cursor.take())
+        if token.kind is TokenKind.SYMBOLS:
+            return symbols.kind_of(self, cursor.take())
         if token.kind is not TokenKind.WORD:
             raise cursor.expected("a value")
         if isinstance(bound := self.scope.names.get(token.text), Expression):
@@ -325,7 +346,7 @@ class Reader:
             return PileOf(Type.PILE, scope.holder, pile)
         if field := catalogue.fields.get(text):
             if field.per == "game" or (field.per == "player" and not scope.implied):
-                return self.field_of(field, scope.me)
+                return self.field_of(field, scope.holder)
             if field.per == "entity" and scope.implied:
                 return self.field_of(field, scope.implied)
             raise _whose(name, "it" if scope.implied else "self")
@@ -371,6 +392,7 @@ class Reader:
         return [
             catalogue.archetypes,
             catalogue.tags,
+            catalogue.families,
             catalogue.piles,
             catalogue.fields,
             vocabulary.options,

@@ -2,46 +2,44 @@
 
 from collections.abc import Sequence
 
-from cardwright.language import habits, limits
+from cardwright.language import habits
+from cardwright.language.abilities import inline_ability, read_aim
+from cardwright.language.announcements import parts_of, read_requirement, read_terms
 from cardwright.language.blocks import FORMS, read_block
-from cardwright.language.coercion import NOBODY, coerce
+from cardwright.language.coercion import NOBODY
 from cardwright.language.cursor import Cursor, children_of, refuse_children
-from cardwright.language.diagnostics import Problem, Span, problem, suggestion
-from cardwright.language.expression_nodes import Expression, Node, Only, Variable
+from cardwright.language.diagnostics import Problem, problem, suggestion
+from cardwright.language.expression_nodes import Expression, Only, Variable
 from cardwright.language.flow_statements import ordinary_event
-from cardwright.language.lexer import Line, TokenKind
+from cardwright.language.lexer import Line
 from cardwright.language.model import (
     EVERY_ZONE,
-    LOOSE_ZONE,
-    Change,
     Effect,
     Event,
-    Field,
     Grant,
     Modifier,
-    Moment,
     Part,
-    Requirement,
     Rule,
-    Tag,
     Trigger,
     Type,
 )
+from cardwright.language.modifiers import (
+    GIVEN_LAYER,
+    STANDING_LAYER,
+    layer_of,
+    loan_ending,
+    read_modifiers,
+    read_reach,
+    zones_of,
+)
 from cardwright.language.reader import Reader
-from cardwright.language.scope import Scope
+from cardwright.language.scope import Scope, rule_scope
 from cardwright.language.selectors import all_of, matches
-from cardwright.language.statement_nodes import Give, Make, Statement
+from cardwright.language.statement_nodes import Expire, Let, Refresh
 from cardwright.language.vocabulary import Vocabulary
+from cardwright.language.waiting import given_effect, read_waiting
 
-RULE_WORDS = ("after", "before", "on", "modify", "grants")
-GIVEN_LAYER, STANDING_LAYER = "Given", "Standing"
-_LISTING = "this is worked out whenever options are listed"
-
-
-def rule_scope(outer: Scope) -> tuple[Scope, Variable]:
-    """A rule's scope, and its `source`: whoever gave the effect, or else `self`."""
-    scope = Scope.fresh(outer)
-    return scope, scope.bind("source", Type.ENTITY)
+RULE_WORDS = ("after", "before", "on", "modify", "lend", "grants")
 
 
 def read_rules(vocabulary: Vocabulary, lines: list[Line], outer: Scope, given: bool) -> list[Rule]:
@@ -78,11 +76,16 @@ def read_rule(vocabulary: Vocabulary, line: Line, outer: Scope, given: bool) -> 
             cursor.take()
             cursor.finish()
             return [_trigger(Reader(vocabulary, scope, Cursor(*alias)), giver, line)]
-        return [_part(reader, giver)]
+        return [*_parts(reader, giver)]
     if cursor.accept("modify"):
         refuse_children(line)
-        return [*_modifiers(reader, giver, GIVEN_LAYER if given else STANDING_LAYER)]
+        return [*read_modifiers(reader, giver, GIVEN_LAYER if given else STANDING_LAYER)]
+    if cursor.accept("lend"):
+        return [_loan(reader, giver, GIVEN_LAYER if given else STANDING_LAYER)]
     if cursor.accept("grants"):
+        if reader.upcoming() in vocabulary.ability_templates:
+            ability = inline_ability(reader)
+            return [Grant(line.span, ability.zones, ability)]
         refuse_children(line)
         abilities = [reader.declared(reader.catalogue.abilities, "ability")]
         while not cursor.done:
@@ -108,24 +111,6 @@ def not_a_rule(vocabulary: Vocabulary, line: Line, words: Sequence[str], what: s
     elif word in ("target", "require"):
         hint = "indent it under an `on ...` line"
     return problem("syntax", f"`{word}` does not start {what}", span, hint)
-
-
-def zones_of(reader: Reader, default: frozenset[int]) -> frozenset[int]:
-    """`while in PILE...` or `anywhere`."""
-    cursor, piles = reader.cursor, reader.catalogue.piles
-    if cursor.accept("anywhere"):
-        return EVERY_ZONE
-    if not cursor.accept("while", "in"):
-        return default
-    zones = {reader.declared(piles, "pile").zone}
-    while cursor.token.kind is TokenKind.WORD and cursor.token.text not in ("as", "at", "innate"):
-        zones.add(reader.declared(piles, "pile").zone)
-    return frozenset(zones)
-
-
-def granting_zones(reader: Reader) -> frozenset[int]:
-    piles = reader.catalogue.piles.values()
-    return frozenset({LOOSE_ZONE, *(pile.zone for pile in piles if pile.grants)})
 
 
 def bind_payload(scope: Scope, event: Event, changeable: bool) -> list[Variable]:
@@ -168,164 +153,52 @@ def _trigger(reader: Reader, giver: Variable, line: Line) -> Trigger:
         raise problem("misplaced", message, line.span, "use `after`")
     payload = bind_payload(scope, event, changeable=before)
     scope.names["it"] = payload[0]
-    condition, zones, waits = None, EVERY_ZONE, False
+    condition, zones, waits, once = None, EVERY_ZONE, False, False
     with vocabulary.report:
         condition = event_filter(reader, payload)
         zones = zones_of(reader, frozenset(reader.catalogue.active_zones()))
+        once = cursor.accept("once")
         waits = not cursor.accept("at", "once") and not before and event in vocabulary.waiting
         cursor.finish(["of", "by", "if", "while", "anywhere"])
-    lines = children_of(line)
-    body = (
-        _waiting(reader, event, lines, line.span) if waits else read_block(vocabulary, lines, scope)
-    )
-    return Trigger(line.span, zones, scope.me, giver, before, event, payload, condition, body)
+    lines, span = children_of(line), line.span
+    trigger = Trigger(span, zones, scope.me, giver, before, event, payload, condition, [])
+    trigger.body += [Expire(span), Refresh(span, automatic=True)] if once else []
+    if waits:
+        # The card may change hands before its reaction resolves.
+        keeper = scope.variable("keeper", Type.ENTITY)
+        how = Reader(vocabulary, scope, Cursor(vocabulary.waiting[event], 2))
+        making, trigger.terms = read_waiting(how, lines, keeper, span)
+        trigger.body += [Let(span, keeper, scope.holder), *making]
+    else:
+        trigger.body += read_block(vocabulary, lines, scope)
+    return trigger
 
 
-def read_waiting(how: Reader) -> tuple[Expression, Expression, Moment]:
-    """`reactions wait as CARD in PILE for MOMENT`"""
-    how.cursor.expect("reactions", "wait", "as")
-    card = how.read(Type.KIND)
-    how.cursor.expect("in")
-    pile = how.read(Type.PILE)
-    how.cursor.expect("for")
-    moment = how.declared(how.catalogue.moments, "moment")
-    how.cursor.finish()
-    refuse_children(how.cursor.line)
-    return card, pile, moment
+def read_given(vocabulary: Vocabulary, line: Line, outer: Scope) -> Effect:
+    """The block of rules under a `give` or a `lend`."""
+    rules = read_rules(vocabulary, children_of(line), outer, given=True)
+    own = {rule.me.owner for rule in rules if not isinstance(rule, Grant)}
+    return given_effect(vocabulary, rules, own, line.span)
 
 
-def _waiting(reader: Reader, event: Event, lines: list[Line], span: Span) -> list[Statement]:
-    """The body becomes a part of a new entity."""
-    vocabulary, scope = reader.vocabulary, reader.scope
-    card, pile, moment = read_waiting(Reader(vocabulary, scope, Cursor(vocabulary.waiting[event])))
-    later = scope.inner()
-    later.body, later.can_expire = object(), False
-    own = [later.variable(name, Type.ENTITY) for name in ("entry", "giver", "target")]
-    part = Part(span, EVERY_ZONE, own[0], own[1], moment, own[2])
-    part.body = read_block(vocabulary, lines, later)
-    effect = given_effect(vocabulary, [part], {later.body}, span)
-    entry = scope.variable("entry", Type.ENTITY)
-    return [
-        Make(span, card, False, pile, None, entry),
-        Give(span, effect, entry, scope.me, [*effect.captures]),
-    ]
+def _loan(reader: Reader, giver: Variable, usual_layer: str) -> Modifier:
+    """`lend [EFFECT] to GROUP [if CONDITION] [WHERE] [as LAYER]`; with no effect, a block."""
+    cursor, scope, vocabulary = reader.cursor, reader.scope, reader.vocabulary
+    effect = None if cursor.at("to") else reader.declared(vocabulary.effects, "effect")
+    if not cursor.at("to"):
+        cursor.expect("to")
+    group, condition, zones = read_reach(reader, "to")
+    layer = layer_of(reader) or usual_layer
+    cursor.finish(["if", "while", "anywhere", "as"])
+    if effect:
+        refuse_children(cursor.line)
+    effect = effect or read_given(vocabulary, cursor.line, scope)
+    span, member = cursor.line.span, scope.variable("it", Type.ENTITY)
+    reader.catalogue.loan = reader.catalogue.loan or loan_ending(vocabulary, span)
+    return Modifier(span, zones, scope.me, giver, member, group, condition, [], layer, effect)
 
 
-def nodes_of(rule: Rule) -> list[Node]:
-    nodes: list[Node | None] = []
-    match rule:
-        case Trigger():
-            nodes = [rule.condition, *rule.body]
-        case Modifier():
-            nodes = [rule.group, rule.condition, *(change.amount for change in rule.changes)]
-        case Part():
-            nodes = [rule.aim, *(it.condition for it in rule.requirements), *rule.body]
-    return [node for node in nodes if node]
-
-
-def given_effect(
-    vocabulary: Vocabulary, rules: list[Rule], own_bodies: set[object], span: Span
-) -> Effect:
-    """An effect written inside a body. It captures the variables that it reads from outside."""
-    read = [part for rule in rules for node in nodes_of(rule) for part in node.descendants()]
-    captures = list(
-        dict.fromkeys(it for it in read if isinstance(it, Variable) and it.owner not in own_bodies)
-    )
-    if groups := [variable for variable in captures if variable.type.is_plural]:
-        message = f"an effect cannot remember the group `{groups[0].name}`"
-        raise problem("wrong-type", message, span, "give an effect to each member instead")
-    if len(captures) > limits.CAPTURES:
-        message = f"an effect can remember {limits.CAPTURES} values at most"
-        raise problem("limit", message, span, "keep some in counters or links")
-    effect = Effect(rules=rules, captures=captures)
-    vocabulary.catalogue.effects.append(effect)
-    return effect
-
-
-def read_changes(reader: Reader, about: Reader) -> list[Change]:
-    """`STAT +1 and STAT = 3 and TAG and no TAG`"""
-    cursor, catalogue = reader.cursor, reader.catalogue
-    known: dict[str, Field | Tag] = {**catalogue.tags, **catalogue.fields}
-    changes: list[Change] = []
-    while not changes or cursor.accept_one_of(("and", ",")):
-        if cursor.accept("no"):
-            changes.append(Change(reader.declared(catalogue.tags, "tag"), "lose"))
-            continue
-        token = cursor.token
-        target = reader.declared(known, "stat or tag")
-        if isinstance(target, Tag):
-            changes.append(Change(target, "gain"))
-            continue
-        number_name = f"{target.name}_bonus"
-        # Designers name a pool when they mean its maximum.
-        stat = target.maximum if isinstance(target.maximum, Field) else target
-        if stat.role != "stat":
-            message = f"`{target.name}` is a {target.role}, and only a stat or tag can be modified"
-            raise problem("wrong-type", message, token.span, "change it with `gain` or `set`")
-        if cursor.at("-"):
-            operator = "+"
-        elif not (operator := cursor.accept_one_of(("+", "=", "*")) or ""):
-            raise cursor.expected("`+`, `-`, `*` or `=`", f"write it as `{target.name} +1`")
-        number_name = {"=": f"new_{target.name}", "*": f"{target.name}_factor"}.get(
-            operator, number_name
-        )
-        changes.append(Change(stat, operator, about.read(Type.NUMBER, number_name)))
-    return changes
-
-
-def layer_of(reader: Reader, default: str) -> str:
-    layers = {name: name for name in reader.catalogue.layers}
-    return reader.declared(layers, "layer") if reader.cursor.accept("as") else default
-
-
-def by_hook(changes: list[Change]) -> list[list[Change]]:
-    """Each live stat is worked out on its own, so it needs a modifier of its own."""
-    hooks: dict[Field | None, list[Change]] = {}
-    for change in changes:
-        target = change.target
-        live = target if isinstance(target, Field) and target.live else None
-        hooks.setdefault(live, []).append(change)
-    return list(hooks.values())
-
-
-def _modifiers(reader: Reader, giver: Variable, default_layer: str) -> list[Modifier]:
-    cursor, me = reader.cursor, reader.scope.me
-    why = "a modifier is worked out again and again"
-    pure = reader.inside(reader.scope.without_chance(why))
-    member = reader.scope.variable("it", Type.ENTITY)
-    changes = read_changes(reader, reader.inside(reader.scope.about(member, why)))
-    group = pure.read(Type.GROUP) if cursor.accept("of") else Only(Type.GROUP, me)
-    condition = pure.read(Type.TRUTH) if cursor.accept("if") else None
-    zones = zones_of(reader, frozenset(reader.catalogue.active_zones()))
-    layer = layer_of(reader, default_layer)
-    cursor.finish(["of", "if", "while", "anywhere", "as"])
-    return [
-        Modifier(cursor.line.span, zones, me, giver, member, group, condition, some, layer)
-        for some in by_hook(changes)
-    ]
-
-
-def read_aim(reader: Reader) -> Expression:
-    start = reader.cursor.position
-    value = reader.inside(reader.scope.without_chance(_LISTING)).anything()
-    return coerce(value, Type.GROUP, reader.cursor.span_from(start))
-
-
-def read_cost(reader: Reader, pool: Field) -> Expression:
-    return reader.inside(reader.scope.without_chance(_LISTING)).read(Type.NUMBER, pool.name)
-
-
-def read_requirement(reader: Reader) -> Requirement:
-    """`require CONDITION [else REASON]`"""
-    condition = reader.inside(reader.scope.without_chance(_LISTING)).read(Type.TRUTH)
-    reason = reader.cursor.word("a reason").text if reader.cursor.accept("else") else "NotAllowed"
-    reader.cursor.finish(["else"])
-    if reason not in reader.catalogue.reasons:
-        reader.catalogue.reasons.append(reason)
-    return Requirement(condition, reason)
-
-
-def _part(reader: Reader, giver: Variable) -> Part:
+def _parts(reader: Reader, giver: Variable) -> list[Part]:
     vocabulary, scope, line = reader.vocabulary, reader.scope, reader.cursor.line
     moments = reader.catalogue.moments
     part = Part(
@@ -349,6 +222,8 @@ def _part(reader: Reader, giver: Variable) -> Part:
         reader.cursor.finish()
     scope.can_expire = True
     lines = children_of(line)
+    if part.moment.announcing:
+        return parts_of(vocabulary, read_terms(vocabulary, lines, scope, part.moment), part)
     for heading in (it for it in lines if it.first in ("target", "require")):
         with vocabulary.report:
             refuse_children(heading)
@@ -366,4 +241,4 @@ def _part(reader: Reader, giver: Variable) -> Part:
         scope.names["target"] = part.target
     statements = [it for it in lines if it.first not in ("target", "require")]
     part.body = read_block(vocabulary, statements, scope)
-    return part
+    return [part]

@@ -37,6 +37,8 @@ class Scope:
     #: In a play, how many names are kept in the state so far; shared by all its steps.
     pins: list[Variable] | None = None
     in_play: bool = False
+    #: What `holder` means, where that is not whoever holds `self` now.
+    keeper: Expression | None = None
     #: Identifies the body that is being read, which owns the variables made in it.
     body: object = field(default_factory=object)
 
@@ -50,7 +52,7 @@ class Scope:
 
     @property
     def holder(self) -> Expression:
-        return Attribute(Type.ENTITY, "holder", self.me)
+        return self.keeper or Attribute(Type.ENTITY, "holder", self.me)
 
     def inner(self) -> Scope:
         return replace(self, names=dict(self.names), pins=None)
@@ -81,6 +83,12 @@ class Scope:
             variable.pin = len(self.pins)
             self.pins.append(variable)
         return variable
+
+
+def rule_scope(outer: Scope) -> tuple[Scope, Variable]:
+    """A rule's scope, and its `source`: whoever gave the effect, or else `self`."""
+    scope = Scope.fresh(outer)
+    return scope, scope.bind("source", Type.ENTITY)
 
 
 def refuse_reserved(name: Token) -> None:

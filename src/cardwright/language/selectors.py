@@ -24,8 +24,10 @@ from cardwright.language.expression_nodes import (
     Expression,
     Filtered,
     GameValue,
+    HasFamily,
     HasTag,
     Joined,
+    Kept,
     KindValue,
     Literal,
     Not,
@@ -40,7 +42,7 @@ from cardwright.language.expression_nodes import (
     Variable,
     Within,
 )
-from cardwright.language.model import LOOSE_ZONE, Ability, Tag, Type
+from cardwright.language.model import LOOSE_ZONE, Ability, Moment, Tag, Type
 
 if TYPE_CHECKING:
     from cardwright.language.reader import Reader
@@ -94,15 +96,44 @@ def _narrowing(word: str, reader: Reader, about: Reader, member: Variable) -> Ex
         start = reader.cursor.position
         excepted = reader.inside(reader.scope.without_chance(_EACH_MEMBER)).postfix()
         return Not(Type.TRUTH, matches(member, excepted, reader.cursor.span_from(start), False))
-    tests: list[Expression] = [HasTag(Type.TRUTH, member, tag) for tag in tag_list(reader)]
+    tests = [_tagged(reader, member)]
+    while _is_at_tag(reader):
+        tests.append(_tagged(reader, member))
     return all_of(tests if word == "having" else [Not(Type.TRUTH, test) for test in tests])
 
 
+def _is_at_tag(reader: Reader) -> bool:
+    word = reader.upcoming()
+    return word in reader.catalogue.tags or word in reader.catalogue.families
+
+
+def _tagged(reader: Reader, member: Variable) -> Expression:
+    """A family's name is a test for any of its tags."""
+    if family := reader.catalogue.families.get(reader.upcoming()):
+        reader.cursor.take()
+        return HasFamily(Type.TRUTH, [member], family)
+    return HasTag(Type.TRUTH, member, reader.declared(reader.catalogue.tags, "tag"))
+
+
 def tag_list(reader: Reader) -> list[Tag]:
-    tags = [reader.declared(reader.catalogue.tags, "tag")]
-    while reader.upcoming() in reader.catalogue.tags:
-        tags.append(reader.declared(reader.catalogue.tags, "tag"))
+    """A family's name stands for all of its tags."""
+    tags: list[Tag] = []
+    while not tags or _is_at_tag(reader):
+        if family := reader.catalogue.families.get(reader.upcoming()):
+            reader.cursor.take()
+            tags += family.tags
+        else:
+            tags.append(reader.declared(reader.catalogue.tags, "tag"))
     return tags
+
+
+def announced_moment(reader: Reader) -> Moment:
+    span = reader.cursor.token.span
+    moment = reader.declared(reader.catalogue.moments, "moment")
+    if not moment.announcing:
+        hint = f"declare it as `moment {moment.name} announced`"
+        raise problem("wrong-type", f"`{moment.name}` is not announced", span, hint)
+    return moment
 
 
 def all_of(tests: list[Expression]) -> Expression:
@@ -162,11 +193,14 @@ def noun_phrase(reader: Reader) -> Expression | None:
             tag = reader.declared(catalogue.tags, "tag")
             tests.append(HasTag(Type.TRUTH, member, tag))
             homes += [tag.home] if tag.home else []
+        elif word in catalogue.families:
+            tests.append(_tagged(reader, member))
         elif word in reader.vocabulary.adjectives:
             adjective = reader.vocabulary.adjectives[word]
             tests.append(phrases.used_on(reader, adjective, member, cursor.take().span))
         elif word in ADJECTIVES:
-            tests.append(_built_in_adjective(cursor.take().text, member, scope.me))
+            me = scope.me if word == "other" else scope.keeper or scope.me
+            tests.append(_built_in_adjective(cursor.take().text, member, me))
             friendly = tests[-1] if word == "friendly" else friendly
         elif word in catalogue.archetypes and (determined or tests) and cursor.peek().text != ".":
             card = reader.declared(catalogue.archetypes, "card")
@@ -193,7 +227,7 @@ def noun_phrase(reader: Reader) -> Expression | None:
     return Filtered(group_type(base), base, member, all_of(tests))
 
 
-def _built_in_adjective(word: str, member: Variable, me: Variable) -> Expression:
+def _built_in_adjective(word: str, member: Variable, me: Expression) -> Expression:
     if word == "other":
         return Operation(Type.TRUTH, "!=", member, me)
     side, own_side = (Attribute(Type.ENTITY, "side", subject) for subject in (member, me))
@@ -222,6 +256,8 @@ def built_in(reader: Reader) -> Expression | None:
         moment = reader.declared(reader.catalogue.moments, "moment")
         cursor.expect("of")
         return Targets(Type.GROUP, reader.typed(Type.ENTITY, "unary"), moment)
+    if reader.catalogue.keeping and cursor.accept("chosen", "targets", "of"):
+        return Kept(Type.GROUP, reader.typed(Type.ENTITY, "unary"), 0)
     if cursor.accept("smaller", "of") or cursor.accept("larger", "of"):
         left = reader.typed(Type.NUMBER, "value")
         cursor.expect("and")

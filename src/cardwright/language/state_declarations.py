@@ -3,13 +3,23 @@
 from collections.abc import Callable, Collection
 from functools import partial
 
-from cardwright.language import limits
+from cardwright.language import limits, symbols
 from cardwright.language.cursor import Cursor, refuse_repeat
 from cardwright.language.declarations import Declarer, new_event
 from cardwright.language.diagnostics import Problem, Span, nearest, problem, suggestion
 from cardwright.language.expression_nodes import Expression, Literal, Operation
 from cardwright.language.lexer import Token, TokenKind
-from cardwright.language.model import FIRST_PILE_ZONE, Field, Pile, Setting, Stream, Tag, Type
+from cardwright.language.model import (
+    FIRST_PILE_ZONE,
+    Family,
+    Field,
+    Pile,
+    Setting,
+    Stream,
+    Tag,
+    Type,
+)
+from cardwright.language.selectors import tag_list
 from cardwright.language.statement_nodes import Branch, Cancel, If, SetField
 
 _PILE_FLAGS = ("hidden", "private", "active", "grants", "shared")
@@ -65,10 +75,15 @@ def pile(declarer: Declarer, cursor: Cursor) -> None:
 def tags(declarer: Declarer, cursor: Cursor) -> None:
     catalogue = declarer.catalogue
     declared = []
-    for name in _names(cursor, ("in",)):
+    for name in _names(cursor, ("in", "are")):
         declarer.claim("name", name)
         declared.append(Tag(name.text, len(catalogue.tags)))
         catalogue.tags[name.text] = declared[-1]
+    if cursor.accept("are"):
+        name = cursor.word("the family's name")
+        if name.text not in catalogue.families:
+            declarer.claim("name", name)
+        catalogue.families.setdefault(name.text, Family(name.text)).tags += declared
 
     def link() -> None:
         piles = [declarer.vocabulary.find(catalogue.piles, it, "pile") for it in _names(cursor)]
@@ -77,6 +92,14 @@ def tags(declarer: Declarer, cursor: Cursor) -> None:
 
     if cursor.accept("in"):
         declarer.links.append(link)
+    else:
+        cursor.finish(["in"])
+
+
+def relation(declarer: Declarer, cursor: Cursor) -> None:
+    for name in _names(cursor):
+        declarer.claim("name", name)
+        declarer.catalogue.fields[name.text] = Field(name.text, "stat", live=True, is_relation=True)
 
 
 def stream(declarer: Declarer, cursor: Cursor) -> None:
@@ -88,6 +111,29 @@ def stream(declarer: Declarer, cursor: Cursor) -> None:
 def layers(declarer: Declarer, cursor: Cursor) -> None:
     declarer.claim("layers", cursor.tokens[cursor.position - 1])
     declarer.catalogue.layers = list(dict.fromkeys(name.text for name in _names(cursor)))
+
+
+def layer(declarer: Declarer, cursor: Cursor) -> None:
+    """`layer NAME takes (TAG... | STAT +|=|*), ...`"""
+    name = cursor.word("the layer's name")
+    cursor.expect("takes")
+
+    def link() -> None:
+        reader, vocabulary = declarer.reader(cursor), declarer.vocabulary
+        vocabulary.find(dict.fromkeys(declarer.catalogue.layers), name, "layer")
+        more = True
+        while more:
+            if stat := vocabulary.fields_of("stat").get(cursor.token.text):
+                cursor.take()
+                if not (operator := cursor.accept_one_of(("+", "=", "*"))):
+                    raise cursor.expected("`+`, `*` or `=`", f"write it as `{stat.name} +`")
+                vocabulary.usual_layers[stat, operator] = name.text
+            else:
+                vocabulary.usual_layers |= {(tag, ""): name.text for tag in tag_list(reader)}
+            more = cursor.accept(",")
+        cursor.finish()
+
+    declarer.links.append(link)
 
 
 def refresh(declarer: Declarer, cursor: Cursor) -> None:
@@ -252,6 +298,9 @@ ONE_LINERS: dict[str, Callable[[Declarer, Cursor], None]] = {
     "tags": tags,
     "stream": stream,
     "layers": layers,
+    "layer": layer,
+    "relation": relation,
+    "symbol": symbols.declare,
     "refresh": refresh,
     "allegiance": allegiance,
     "damage": damage,

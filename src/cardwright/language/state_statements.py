@@ -67,6 +67,9 @@ def change(reader: Reader) -> list[Statement]:
         return [SetVariable(span, place, value)]
 
     field = place.field
+    if field.is_relation:
+        hint = f"write `give {field.name} from GROUP to ...`"
+        raise problem("wrong-type", f"`{field.name}` is a relation", place_span, hint)
     if field.role == "stat" and word != "set":
         hint = f"write `give {field.name} {_OPERATORS[word]}1 to ...`"
         raise problem("wrong-type", f"`{field.name}` is a stat, not a pool", place_span, hint)

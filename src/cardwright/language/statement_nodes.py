@@ -224,6 +224,8 @@ class Decision(Statement):
 @dataclass(eq=False)
 class Act(Decision):
     into: Variable | None
+    #: A sole option is taken without asking.
+    needs_choice: bool = False
 
 
 @dataclass(eq=False)
@@ -247,6 +249,14 @@ class ChooseNumber(Decision):
 @dataclass(eq=False)
 class ChooseBranch(Decision):
     branches: list[Branch]
+
+
+@dataclass(eq=False)
+class May(ChooseBranch):
+    """Its branches are `yes` and `no`. Nobody is asked if `yes` is not on offer."""
+
+    #: How many of the first statements of `yes` are its costs.
+    costs: int
 
 
 @dataclass(eq=False)

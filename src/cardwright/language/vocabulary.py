@@ -16,8 +16,10 @@ from cardwright.language.model import (
     Effect,
     Event,
     Field,
+    Moment,
     Setting,
     Slot,
+    Tag,
     Verb,
     folded,
 )
@@ -52,6 +54,14 @@ class Vocabulary:
     templates: dict[str, Template] = field(default_factory=dict)
     #: An archetype can be extended too, as a template without parameters.
     parents: dict[str, Template] = field(default_factory=dict)
+    ability_templates: dict[str, Template] = field(default_factory=dict)
+    #: What each symbol adds: so much of a field, or a tag.
+    symbols: dict[str, dict[Field | Tag, int]] = field(default_factory=dict)
+    #: The layer of a change that names none, by what it changes and, for a stat, how.
+    usual_layers: dict[tuple[Field | Tag, str], str] = field(default_factory=dict)
+    #: For an announced moment, what every target must be.
+    target_filters: dict[Moment, Phrase] = field(default_factory=dict)
+    kept_slots: int = 0
     titles: dict[str, Archetype] = field(default_factory=dict)
     #: Verbs and phrases go by their first word.
     verbs: dict[str, list[Verb]] = field(default_factory=dict)
@@ -110,6 +120,7 @@ class Vocabulary:
             return _with_article(catalogue.fields[name].role)
         tables: dict[str, Mapping[str, object]] = {
             "tag": catalogue.tags,
+            "family": catalogue.families,
             "pile": catalogue.piles,
             "event": catalogue.events,
             "ability": catalogue.abilities,

@@ -28,7 +28,8 @@ def lower_decision(body: Body, statement: nodes.Decision) -> None:
 
 def _act(body: Body, statement: nodes.Act) -> None:
     actor = body.value(statement.decider)
-    body.call(f"act({actor}, {body.site(statement)}, depth)", statement.into)
+    function = "act_unless_forced" if statement.needs_choice else "act"
+    body.call(f"{function}({actor}, {body.site(statement)}, depth)", statement.into)
 
 
 def _members(body: Body, statement: nodes.ChooseMembers) -> None:
@@ -62,6 +63,9 @@ def _branch(body: Body, statement: nodes.ChooseBranch) -> None:
     labels = [out.plan.label(branch.label) for branch in statement.branches]
     decider = out.local("decider", body.value(statement.decider), Type.ENTITY)
     chosen = out.local("chosen", "UNANSWERED")
+    if isinstance(statement, nodes.May) and (possible := statement.branches[0].condition):
+        with out.block(f"if not {body.value(possible)}"):
+            out.line(f"{chosen} = {labels[1]}")
     with out.block(f"while {chosen} == UNANSWERED"):
         out.line("Run.option_top = 0")
         for label, branch in zip(labels, statement.branches, strict=True):

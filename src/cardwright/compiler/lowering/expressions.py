@@ -3,17 +3,19 @@
 from collections.abc import Callable
 
 from cardwright.compiler.lowering import groups
-from cardwright.compiler.lowering.plan import Plan
+from cardwright.compiler.lowering.plan import Plan, tag_masks
 from cardwright.compiler.lowering.writer import Writer, slug
 from cardwright.language.expression_nodes import (
     AbilityIs,
     Aggregate,
     Attribute,
+    CanAnnounce,
     Conditional,
     Connective,
     Expression,
     FieldValue,
     GameValue,
+    HasFamily,
     HasRule,
     HasTag,
     KindValue,
@@ -22,6 +24,7 @@ from cardwright.language.expression_nodes import (
     Operation,
     PileOf,
     RandomNumber,
+    Related,
     Sees,
     SettingValue,
     Summary,
@@ -45,6 +48,7 @@ _ATTRIBUTES = {
     "side": "side_of({})",
 }
 _GAME_VALUES = {"game": "GAME", "active": "Game.active", "turn": "Game.turn"}
+_GAME_VALUES["related"] = "Run.related"
 _FUNCTIONS = {"/": "divide", "mod": "modulo", "smaller": "smaller", "larger": "larger"}
 
 
@@ -81,6 +85,15 @@ def value(out: Writer, expression: Expression) -> str:
         case HasTag():
             word, bit = divmod(expression.tag.index, 32)
             return f"(tags[{value(out, expression.subject)} + {word}] & {1 << bit} != 0)"
+        case HasFamily():
+            return _has_family(out, expression)
+        case Related():
+            pair = f"{value(out, expression.subject)}, {value(out, expression.other)}"
+            return f"related_{plan.fields[expression.relation]}({pair})"
+        case CanAnnounce():
+            return (
+                f"can_announce({value(out, expression.subject)}, {plan.moments[expression.moment]})"
+            )
         case AbilityIs():
             return _ability_is(out, value(out, expression.subject), expression.wanted)
         case HasRule(rule=rule):
@@ -178,6 +191,17 @@ def in_helper(
     write(helper)
     words = [word for variable in variables for word in out.words_of(variable)]
     return f"{out.output.shared(helper)}({', '.join([*words, subject] if subject else words)})"
+
+
+def _has_family(out: Writer, test: HasFamily) -> str:
+    names = [f"subject{n}" for n in range(len(test.subjects))]
+    helper = out.output.helper("family", *(f"{name}: Entity" for name in names))
+    words = [
+        " & ".join([*(f"tags[{name} + {word}]" for name in names), str(bits)]) + " != 0"
+        for word, bits in tag_masks(test.family.tags).items()
+    ]
+    helper.line(f"return {' or '.join(words)}")
+    return f"{out.output.shared(helper)}({', '.join(value(out, it) for it in test.subjects)})"
 
 
 def _ability_is(out: Writer, subject: str, wanted: Ability | Tag) -> str:

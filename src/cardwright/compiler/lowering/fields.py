@@ -37,6 +37,11 @@ def _write_live(output: Output, stat: Field) -> None:
         with out.block(f"if first_in_hook[{hook}]"):
             out.line(f"amount = live_value({hook}, entity, amount)")
     out.line("return amount" if stat.minimum is None else f"return larger({stat.minimum}, amount)")
+    if stat.is_relation:
+        number = plan.fields[stat]
+        out = output.function(f"related_{number}", "entity: Entity", "other: Entity")
+        out.line("outer = Run.related", "Run.related = other", f"amount = live_{number}(entity)")
+        out.line("Run.related = outer", "return amount > 0")
 
 
 def _write_setters(output: Output, field: Field) -> None:

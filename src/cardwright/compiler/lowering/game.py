@@ -83,6 +83,7 @@ def lower(plan: Plan) -> tuple[Unit, str]:
 def _write_glue(output: Output) -> None:
     plan, catalogue = output.plan, output.plan.catalogue
     output.function("nothing_for", "entity: Entity")
+    output.function("no_refusal", "entity: Entity", "record")
 
     out = output.function("resolve_start")
     out.line(f"{resolver_name(plan, catalogue.moments['start'])}(GAME, 0, 0)")

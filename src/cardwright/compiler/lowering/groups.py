@@ -14,6 +14,7 @@ from cardwright.language.expression_nodes import (
     Filtered,
     HasTag,
     Joined,
+    Kept,
     Only,
     PileOf,
     PilesOf,
@@ -175,6 +176,10 @@ def push(out: Writer, group: Expression) -> None:
         case Targets():
             card = expressions.value(out, group.card)
             out.line(f"push_part_targets({card}, {plan.moments[group.moment]})")
+        case Kept():
+            assert plan.catalogue.keeping
+            host, rule = expressions.value(out, group.host), plan.catalogue.keeping.rules[0]
+            out.line(f"push_kept({host}, {plan.rules[rule]}, {group.slot}, {group.unmoved})")
         case Joined():
             start, end = listed(out, group.first)
             push(out, group.second)

@@ -14,12 +14,14 @@ from cardwright.language.model import (
     LOOSE_ZONE,
     Archetype,
     Catalogue,
+    Effect,
     Event,
     Field,
     Grant,
     Modifier,
     Rule,
     Stream,
+    Tag,
     Trigger,
     Verb,
 )
@@ -35,10 +37,20 @@ def zone_mask(zones: Iterable[int]) -> int:
     return sum(1 << zone for zone in set(zones))
 
 
+def tag_masks(tags: Iterable[Tag]) -> dict[int, int]:
+    """The tags' bits, by the word that they are in."""
+    masks: dict[int, int] = {}
+    for tag in tags:
+        word, bit = divmod(tag.index, 32)
+        masks[word] = masks.get(word, 0) | 1 << bit
+    return masks
+
+
 class Plan:
     def __init__(self, catalogue: Catalogue) -> None:
         self.catalogue = catalogue
-        self.kinds = numbered([*catalogue.archetypes.values(), catalogue.player, catalogue.game])
+        unnamed = [catalogue.player, catalogue.game, *catalogue.symbol_kinds.values()]
+        self.kinds = numbered([*catalogue.archetypes.values(), *unnamed])
         self.settings = numbered(catalogue.settings)
         self.streams = numbered(catalogue.streams.values())
         self.moments = numbered(catalogue.moments.values())
@@ -62,7 +74,7 @@ class Plan:
         self.tag_words = (len(catalogue.tags) + 31) // 32
 
         #: Only what some rule listens for has a hook, and only that costs time when it happens.
-        self.hooks: dict[tuple[Event, bool] | Field, int] = {}
+        self.hooks: dict[tuple[Event, bool] | Field | Effect, int] = {}
         self.hook_of = {rule: self._hook(rule) for rule in self.rules}
         self.orders = numbered((it for it in self.events if it.order), 1)
         self.reads = Reads(catalogue, self.rules)
@@ -80,8 +92,10 @@ class Plan:
         return Makings(self.catalogue)
 
     def _hook(self, rule: Rule) -> int:
-        key: tuple[Event, bool] | Field
+        key: tuple[Event, bool] | Field | Effect
         match rule:
+            case Trigger() if self.effect_of[rule] is self.catalogue.loan:
+                key = self.effect_of[rule]
             case Trigger(event=None):
                 return codes.THIS_TURN
             case Trigger(event=Event() as event):
@@ -147,6 +161,7 @@ class Plan:
             "CAPTURES": max(len(effect.captures) for effect in self.effects),
             "EVENT_VALUES": max(len(event.payload) for event in self.events),
             "HOOKS": codes.THIS_TURN + 1 + len(self.hooks),
+            "LOAN_HOOK": self.hooks[catalogue.loan] if catalogue.loan else -1,
             "STREAMS": len(self.streams),
             "NUMBERS": len(self.settings),
             "ABILITIES": len(self.abilities),

@@ -10,16 +10,20 @@ from cardwright.kernel import codes
 from cardwright.language.expression_nodes import (
     Aggregate,
     Attribute,
+    CanAnnounce,
     Everywhere,
     Expression,
     FieldValue,
     Filtered,
     GameValue,
+    HasFamily,
     HasRule,
     HasTag,
+    Kept,
     Only,
     PileOf,
     PilesOf,
+    Related,
     Sees,
     Sorted,
     Targets,
@@ -87,6 +91,8 @@ class Reads:
                     self._mask |= codes.POOL_BOUND_CHANGED
             case HasTag():
                 self._watch(value.tag)
+            case HasFamily():
+                self._watch(*value.family.tags)
             case PileOf() | PilesOf():
                 self._watch(value.pile.zone)
             case Everywhere():
@@ -100,7 +106,7 @@ class Reads:
                     self._watch(self._catalogue.allegiance)
             case Only():
                 unpredictable = not all(inner)
-            case HasRule() | Sees() | Targets():
+            case HasRule() | Sees() | Targets() | Kept() | Related() | CanAnnounce():
                 unpredictable = True
             case Use():
                 return self._visit_definition(value.definition, tuple(inner))

@@ -1,10 +1,12 @@
 """Lowers each rule, ability, verb and definition to the functions that the kernel calls."""
 
 from collections import defaultdict
+from itertools import groupby
 
 from cardwright.compiler.lowering import expressions, groups
 from cardwright.compiler.lowering.expressions import value
 from cardwright.compiler.lowering.moments import part_table
+from cardwright.compiler.lowering.plan import tag_masks
 from cardwright.compiler.lowering.statements import Body, verb_name
 from cardwright.compiler.lowering.writer import Output, Writer, slug
 from cardwright.language.expression_nodes import Expression, Node, Use, free_variables
@@ -12,6 +14,8 @@ from cardwright.language.model import (
     Ability,
     Change,
     Definition,
+    Effect,
+    Field,
     Grant,
     Modifier,
     Moment,
@@ -23,8 +27,8 @@ from cardwright.language.model import (
     Type,
     Verb,
 )
-from cardwright.language.rules import nodes_of
 from cardwright.language.statement_nodes import Expire
+from cardwright.language.waiting import nodes_of
 
 
 class RuleLowering:
@@ -95,17 +99,33 @@ class RuleLowering:
 
         def modify(member: str) -> None:
             out.names[rule.member] = [member]
+            if rule.lends:
+                self.lend(out, rule.lends, member)
+                return
             out.line(f"touch({member})")
-            for change in rule.changes:
-                if isinstance(change.target, Tag):
-                    word, bit = divmod(change.target.index, 32)
-                    how = "|= " if change.operator == "gain" else "&= ~"
-                    out.line(f"tags[{member} + {word}] {how}{1 << bit}")
-                else:
-                    out.line(_changed(out, self.plan.modified_word(change.target, member), change))
+            for operator, run in groupby(rule.changes, key=lambda it: it.operator):
+                changes = list(run)
+                tags = (it.target for it in changes if isinstance(it.target, Tag))
+                how = "|= " if operator == "gain" else "&= ~"
+                for word, bits in tag_masks(tags).items():
+                    out.line(f"tags[{member} + {word}] {how}{bits}")
+                for change in changes:
+                    if isinstance(stat := change.target, Field):
+                        out.line(_changed(out, self.plan.modified_word(stat, member), change))
 
         with out.block(f"if {value(out, rule.condition) if rule.condition else True}"):
             groups.each(out, rule.group, modify)
+
+    def lend(self, out: Writer, effect: Effect, member: str) -> None:
+        plan = self.plan
+        assert plan.catalogue.loan
+        terms = f"{plan.effects[effect]}, {member}, record_host[record]"
+        with out.block(f"if not renew_loan({terms})"):
+            first = out.local("first", f"give({terms})")
+            for slot, variable in enumerate(effect.captures):
+                out.line(f"capture({first}, {slot}, {value(out, variable)})")
+            ending = plan.rules[plan.catalogue.loan.rules[0]]
+            out.line(f"open_loan(add_ending({ending}, {first}), {plan.effects[effect]})")
 
     def live_modifier(self, rule: Modifier) -> None:
         out = self.member("MODIFY_LIVE", "record", "subject: Entity", "amount")
@@ -125,7 +145,7 @@ class RuleLowering:
         with out.block(f"if {'aimed' if rule.aim else True}"):
             Body(out).block(rule.body)
 
-        # Only printed parts are asked for their targets and requirements, so there is no record.
+        # Only printed parts are asked for their targets, so there is no record.
         if rule.aim:
             out = self.member("PART_AIM", "host: Entity")
             self.load(out, rule, [rule.aim], "host", "0")
@@ -134,11 +154,11 @@ class RuleLowering:
         else:
             self.tables["PART_AIM"].append("nothing_for")
         if rule.requirements:
-            out = self.member("PART_REFUSAL", "host: Entity")
-            self.load(out, rule, [it.condition for it in rule.requirements], "host", "0")
+            out = self.member("PART_REFUSAL", "host: Entity", "record")
+            self.load(out, rule, [it.condition for it in rule.requirements], "host", "record")
             self.require(out, rule.requirements)
         else:
-            self.tables["PART_REFUSAL"].append("nothing_for")
+            self.tables["PART_REFUSAL"].append("no_refusal")
 
     def require(self, out: Writer, requirements: list[Requirement]) -> None:
         for requirement in requirements:

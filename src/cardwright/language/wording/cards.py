@@ -20,7 +20,9 @@ class Printer:
         self.lexicon = Lexicon(catalogue)
 
     def is_listed(self, card: Archetype) -> bool:
-        return card is not self.catalogue.player and not self.lexicon.get("archetype", card.name)
+        if card is self.catalogue.player or card.name in self.catalogue.symbol_kinds:
+            return False
+        return not self.lexicon.get("archetype", card.name)
 
     def numbers(self, card: Archetype) -> dict[str, str]:
         """Each goes by the name that tunes it, or else by its field's."""
