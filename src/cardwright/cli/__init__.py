@@ -9,6 +9,7 @@ import typer
 
 from cardwright.cli.cards import cards
 from cardwright.cli.check import check
+from cardwright.cli.compare import compare
 from cardwright.cli.deck import deck
 from cardwright.cli.export import export
 from cardwright.cli.imports import imports
@@ -16,6 +17,7 @@ from cardwright.cli.replay import replay
 from cardwright.cli.serve import serve
 from cardwright.cli.simulate import simulate
 from cardwright.cli.test import test
+from cardwright.cli.tune import tune
 from cardwright.cli.tuning import tuning
 
 app = typer.Typer(
@@ -29,6 +31,8 @@ app.command()(check)
 app.command()(test)
 app.command("play", short_help="Another name for `test`.")(test)
 app.command()(simulate)
+app.command()(compare)
+app.command()(tune)
 app.command()(serve)
 app.command()(deck)
 app.command()(cards)

@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from cardwright.bots.results import Failure, Results
     from cardwright.engine.errors import LimitError
     from cardwright.engine.game import Game
+    from cardwright.engine.rules import DeckLike
     from cardwright.lab.jobs import Job
     from cardwright.lab.runner import Runner
     from cardwright.language.diagnostics import InputError
@@ -67,6 +68,17 @@ Checkpoint = Annotated[
 
 #: What a shell reports for a command that Ctrl-C has ended.
 _INTERRUPTED = 130
+
+
+def listed_decks(decks: list[str] | None, bots: list[str] | None) -> "Sequence[DeckLike]":
+    """Each folder's lists in its place, if the bots fit them."""
+    from cardwright.lab.deck_folders import with_folders_opened
+
+    lists = with_folders_opened(decks or [])
+    if lists and bots and len(bots) not in (1, len(lists)):
+        message = f"give one, or one for each of {counted(len(lists), 'deck')}"
+        raise typer.BadParameter(message, param_hint="--bot")
+    return lists
 
 
 def need_extra(as_json: bool, extra: str = "lab") -> None:

@@ -2,7 +2,7 @@
 
 import json
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, Annotated, Any, NoReturn
 
 import typer
@@ -36,6 +36,14 @@ def diagnostic_data(diagnostic: Diagnostic) -> dict[str, Any]:
 
 def print_json(data: dict[str, Any]) -> None:
     print(json.dumps(data, indent=2))
+
+
+def print_table(rows: Sequence[Sequence[str]]) -> None:
+    """A column of names, and then columns of figures."""
+    first, *others = (max(map(len, column)) for column in zip(*rows, strict=True))
+    for name, *figures in rows:
+        cells = (it.rjust(width) for it, width in zip(figures, others, strict=True))
+        print("  ".join(["", name.ljust(first), *cells]).rstrip())
 
 
 def print_errors(errors: Iterable[object]) -> None:

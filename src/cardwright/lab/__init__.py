@@ -6,10 +6,22 @@ The names in `__all__` are public. They need the `lab` extra.
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-__all__: list[str] = []
+if TYPE_CHECKING:
+    from cardwright.lab.comparing import Comparison, Shift, compare
+    from cardwright.lab.targets import Reading
+    from cardwright.lab.tuner import Tuned, tune
+
+__all__ = ["Comparison", "Reading", "Shift", "Tuned", "compare", "tune"]
 
 # Imported on first use: a plain batch runs through this package with no extra.
-_HOMES: dict[str, str] = {}
+_HOMES = {
+    "Comparison": "comparing",
+    "Reading": "targets",
+    "Shift": "comparing",
+    "Tuned": "tuner",
+    "compare": "comparing",
+    "tune": "tuner",
+}
 
 if not TYPE_CHECKING:
 
