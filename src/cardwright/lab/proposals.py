@@ -46,7 +46,7 @@ class Proposals:
         self._told.add(point)
         if evidence and not evidence.is_broken:
             self._sound[point] = evidence
-        miss = evidence.miss if evidence else inf
+        miss = evidence.miss() if evidence else inf
         size = size_of(self._knobs, point)[0] / (self._most_steps + 1)
         trial = optuna.trial.create_trial(
             params=dict(zip(self._space, point, strict=True)),
@@ -60,6 +60,9 @@ class Proposals:
         limit = self._size(best)
         offered = self._offered(best, near_misses)
         return next((it for it in offered if it not in self._told and self._size(it) < limit), None)
+
+    def is_landmark(self, point: Point) -> bool:
+        return point in self._guesses or point in self._probes()
 
     def has_tried_all_below(self, best: Point | None) -> bool:
         return next(self._untried_below(best), None) is None

@@ -16,6 +16,7 @@ from cardwright.language.diagnostics import Report, problem, suggestion
 _SLACK = {"matchups": 5, "seats": 3}
 #: A tuning under which more games than this pass a limit has broken the game.
 _MOST_FAILING = 0.01
+_PILOT_GAMES = 100
 
 
 @dataclass(frozen=True)
@@ -126,12 +127,16 @@ class Evidence:
         self._tallies = [(it, Tally(len(job.seatings))) for it in targets]
 
     def play_to(self, stop: int, runner: Runner, failures: Failures) -> None:
-        for block in measures.blocks(self.games, stop):
+        # A game that passes a limit is slow, so a tuning that breaks them is found out early.
+        pilot = min(stop, max(self.games, measures.in_rounds(self.job, _PILOT_GAMES)))
+        for block in measures.blocks(self.games, pilot) + measures.blocks(pilot, stop):
+            if self.failed > self.games / 10:
+                return
+            self.games = block.stop
             [outcomes] = failures.play(runner, block, self.job)
             self.failed += int(outcomes.failed.sum())
             for target, tally in self._tallies:
                 tally.add(outcomes.numbers, target.measure.of(outcomes))
-        self.games = max(self.games, stop)
 
     @property
     def is_broken(self) -> bool:
@@ -148,13 +153,12 @@ class Evidence:
         return inside and not self.is_broken
 
     def is_outside(self, errors: float) -> bool:
-        outside = any(it.room(mean) < -errors * error for it, mean, error in self._figures())
-        return outside or self.is_broken
+        return self.miss(errors) > 0
 
-    @property
-    def miss(self) -> float:
-        """How far the figures are outside their ranges, in all."""
-        misses = (max(0, -it.room(mean)) / it.scale for it, mean, _ in self._figures())
+    def miss(self, errors: float = 0) -> float:
+        """How far the figures are outside their ranges in all, given that much benefit of doubt."""
+        figures = self._figures()
+        misses = (max(0, -it.room(mean) - errors * error) / it.scale for it, mean, error in figures)
         return inf if self.is_broken else sum(misses)
 
     @property

@@ -25,7 +25,8 @@ from cardwright.language.diagnostics import Report
 
 GAMES, TRIALS = 4000, 60
 MOST_GAMES, MOST_TRIALS, MOST_KNOBS = 10_000_000, 10_000, 200
-#: After these shares of its games, a trial ends if it is in or out by `_CLEAR` standard errors.
+#: After these shares of its games, a trial ends if, by `_CLEAR` standard errors, it meets the
+#: targets or is further from them than an earlier one.
 _TRIAL_LOOKS = (1 / 16, 1 / 8, 1 / 4, 1 / 2, 1)
 _FEWEST_GAMES = 50
 _CLEAR = 3
@@ -116,6 +117,8 @@ class Search:
         self._targets = read_targets(job, targets, report)
         report.raise_if_any()
         self._job, self._settings, self._games, self._trials = job, settings, games, trials
+        self._matchup_games = games * len(measures.matchups_of(job))
+        self._today = tuple(it.now for it in self._knobs)
         self._proposals = Proposals(self._knobs, trials, job.seed)
         #: None for a tuning that makes a deck illegal.
         self._tried: dict[Point, Evidence | None] = {}
@@ -124,14 +127,13 @@ class Search:
         self.failures = Failures()
 
     def run(self, runner: Runner) -> Tuned:
-        today = tuple(it.now for it in self._knobs)
-        before = self._trial(self._job, runner)
-        if today == self._proposals.start:
-            self._note(today, before)
+        before = self._trial(self._today, self._job, runner)
+        if self._today == self._proposals.start:
+            self._note(self._today, before)
         while len(self._confirmations) < _MOST_CONFIRMATIONS:
             while point := self._proposals.next(self._best(), self._undecided()):
                 job = self._tuned(point)
-                self._note(point, self._trial(job, runner) if job else None)
+                self._note(point, self._trial(point, job, runner) if job else None)
             candidate = self._best() or self._nearest(self._unconfirmed())
             trial = self._tried[candidate] if candidate else None
             if not candidate or not trial or (trial.is_outside(1) and self._confirmations):
@@ -154,26 +156,38 @@ class Search:
         self._tried[point] = evidence
         self._proposals.tell(point, evidence)
 
-    def _trial(self, job: Job, runner: Runner) -> Evidence:
+    def _trial(self, point: Point, job: Job, runner: Runner) -> Evidence:
         """All trials have the same seeds, so that luck hardly decides which of two looks better."""
-        return self._play(job, _TRIAL_LOOKS, _CLEAR, runner)
+        left = max(0, self._trials - len(self._tried))
+        usual = self._played // len(self._tried) if self._tried else self._matchup_games
+        runner.expect(self._played + left * usual + self._matchup_games)
+        least = min((it.miss() for it in self._unconfirmed().values()), default=0)
+        # The search steers by its landmarks, so it needs their figures even if they are far off.
+        looks = (1,) if point == self._today or self._proposals.is_landmark(point) else _TRIAL_LOOKS
+        return self._play(
+            job, looks, lambda it: it.is_inside(_CLEAR) or it.miss(_CLEAR) > least, runner
+        )
 
     def _confirm(self, point: Point, job: Job, runner: Runner) -> Evidence:
         """The best of many trials was partly lucky, so it is judged on games that none has seen."""
+        runner.expect(self._played + _CONFIRMING_LOOKS[-1] * self._matchup_games)
         seed = (job.seed + _SEED_STRIDE * (len(self._confirmations) + 1)) & MOST_SEED
-        evidence = self._play(replace(job, seed=seed), _CONFIRMING_LOOKS, _CONFIRMING_Z, runner)
-        self._confirmations[point] = evidence
-        return evidence
+        self._confirmations[point] = self._play(
+            replace(job, seed=seed),
+            _CONFIRMING_LOOKS,
+            lambda it: it.is_inside(_CONFIRMING_Z) or it.is_outside(_CONFIRMING_Z),
+            runner,
+        )
+        return self._confirmations[point]
 
-    def _play(self, job: Job, looks: Sequence[float], errors: float, runner: Runner) -> Evidence:
-        evidence, matchups = Evidence(job, self._targets), len(measures.matchups_of(job))
-        stops = [max(self._games * it, min(self._games, _FEWEST_GAMES)) * matchups for it in looks]
-        trials_left = self._trials - len(self._tried) if looks is _TRIAL_LOOKS else 0
-        usual = self._played // max(1, len(self._tried))
-        runner.expect(self._played + max(0, trials_left) * usual + 8 * self._games * matchups)
-        for stop in stops:
-            evidence.play_to(measures.in_rounds(job, stop), runner, self.failures)
-            if evidence.is_inside(errors) or evidence.is_outside(errors):
+    def _play(
+        self, job: Job, looks: Sequence[float], is_clear: Callable[[Evidence], bool], runner: Runner
+    ) -> Evidence:
+        evidence, fewest = Evidence(job, self._targets), min(1, _FEWEST_GAMES / self._games)
+        for look in looks:
+            stop = measures.in_rounds(job, max(look, fewest) * self._matchup_games)
+            evidence.play_to(stop, runner, self.failures)
+            if evidence.is_broken or is_clear(evidence):
                 break
         self._played += evidence.games
         return evidence
@@ -195,7 +209,7 @@ class Search:
 
     def _nearest(self, among: Mapping[Point, Evidence]) -> Point | None:
         def distance(point: Point) -> tuple[float, float, tuple[int, int]]:
-            return among[point].miss, -among[point].room, size_of(self._knobs, point)
+            return among[point].miss(), -among[point].room, size_of(self._knobs, point)
 
         return min(among, key=distance, default=None)
 
@@ -212,7 +226,7 @@ class Search:
                 if it.name in values
             },
             rules._named(tuning_for(rules._manifest, overlaid(self._settings, values))),
-            before.readings(_CONFIRMING_Z),
+            before.readings(),
             after.readings(_CONFIRMING_Z) if after else (),
             exhaustive,
             len(self._tried),
