@@ -231,7 +231,7 @@ def test_the_command_runs_both_sorts_of_file(pond, tmp_path):
     write(tmp_path, "wrong.txt", MEAL.replace("score:3", "score:4").replace("[DO]", "[DO]\np2"))
     write(tmp_path, "cut.txt", MEAL[:60])
     write(tmp_path, "notes.txt", "not a test")
-    write(tmp_path, "_tests.txt", "# ours\n+pregametests\nmeal.txt\n")
+    write(tmp_path, "_tests.txt", "# ours\n+pregametests\n/*\ngone.txt\n*/\nmeal.txt\n")
     write(tmp_path, "one.play", 'play "none"\n  expect player0.Score = 0\n')
     done = command("test", ".", "--catalog", pond, "--verbose", cwd=tmp_path)
     assert (done.returncode, done.stdout.splitlines()[-1]) == (1, "2 passed, 2 failed")

@@ -6,6 +6,7 @@ interface has a subclass.
 
 import re
 from collections.abc import Iterable, Iterator
+from pathlib import Path
 from typing import ClassVar
 
 from cardwright.engine.options import normalised
@@ -15,6 +16,8 @@ from cardwright.importers.wagic.testing.glossary import GLOSSARY_FILE, Glossary
 from cardwright.importers.wagic.testing.names import CardNames, Named, Seen
 from cardwright.importers.wagic.testing.positions import Meaning, Side, phase_called
 from cardwright.language.model import folded
+from cardwright.language.packs import Bundle, pack_folders
+from cardwright.language.sources import Source, is_file
 
 CHOICE = re.compile(r"choice\s*(\d{1,9})")
 GO_TO = re.compile(r"goto\s+(.*)")
@@ -55,6 +58,8 @@ class Adapter:
 
     #: Keys that are neither zones nor numbers.
     OTHER_KEYS: ClassVar[tuple[str, ...]] = ()
+    #: Where a test starts if it does not say. The default is the glossary's last phase.
+    USUAL_PHASE: ClassVar[str | None] = None
 
     def __init__(self, bench: Bench, glossary: Glossary, names: CardNames, case: Case) -> None:
         self.bench, self.glossary, self.names, self.case = bench, glossary, names, case
@@ -62,6 +67,16 @@ class Adapter:
         self._listed: dict[int, Named] = {}
         #: The options that the clicks so far have left: a menu, or one action's targets.
         self._open: list[Choice] = []
+
+    @classmethod
+    def glossary_path(cls, bundle: Bundle) -> Path | None:
+        """The game's own, or that of a pack which it uses."""
+        return next(filter(is_file, (it / GLOSSARY_FILE for it in pack_folders(bundle))), None)
+
+    @classmethod
+    def own_rules(cls) -> tuple[Source, ...]:
+        """They are read after the game's."""
+        return ()
 
     @classmethod
     def phrases(cls, glossary: Glossary) -> Iterator[Phrase]:
@@ -79,10 +94,13 @@ class Adapter:
         for seat, side in enumerate(start.sides):
             for zone in self.glossary.zones:
                 self.fill(seat, zone, self._starting_cards(seat, side, zone))
-        phases = self.glossary.phases
-        phase = start.phase or next(reversed(phases), None)
-        self.bench.do(_order(phases[phase].start) if phase else _PLAY_ON)
+        self.begin(start)
         self.set_numbers(start)
+
+    def begin(self, start: Meaning) -> None:
+        phases = self.glossary.phases
+        phase = start.phase or self.USUAL_PHASE or next(reversed(phases), None)
+        self.bench.do(_order(phases[phase].start) if phase else _PLAY_ON)
 
     def _starting_cards(self, seat: int, side: Side, zone: str) -> Iterable[object]:
         usual = self.glossary.zones[zone].unlisted
@@ -150,8 +168,10 @@ class Adapter:
     def meant_by(self, text: str, cards: list[Seen]) -> list[int]:
         if not (wanted := self.names.find(text)):
             return [it.entity for it in cards if folded(it.title) == folded(text)]
-        made = [it for it in cards if not it.listed_as and it.resembles(wanted)]
-        return [it.entity for it in [it for it in cards if it.is_exactly(wanted)] or made]
+        exact = [it for it in cards if it.is_exactly(wanted)]
+        if exact or not isinstance(wanted, Named):
+            return [it.entity for it in exact]
+        return [it.entity for it in cards if not it.listed_as and it.resembles(wanted)]
 
     def figure(self, seat: int) -> int:
         return self.bench.value(_query(self.glossary.figure), player=self.bench.player(seat))

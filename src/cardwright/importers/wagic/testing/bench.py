@@ -15,7 +15,9 @@ from cardwright.engine import cache
 from cardwright.engine.loading import content_key
 from cardwright.engine.log import LogReader
 from cardwright.engine.options import Option
+from cardwright.engine.settings import changed_setting
 from cardwright.importers.wagic.testing.cases import SEATS
+from cardwright.language.diagnostics import Span
 from cardwright.language.model import Type
 from cardwright.scenarios.stage import Stage, install
 from cardwright.scenarios.workshop import Workshop
@@ -63,7 +65,7 @@ class Choice:
 
 def _compiled(workshop: Workshop, phrases: list[Phrase]) -> tuple[Links, list[Script]]:
     from cardwright.language.blocks import read_block
-    from cardwright.language.diagnostics import Report, Span
+    from cardwright.language.diagnostics import Report
     from cardwright.language.expression_nodes import Variable
     from cardwright.language.lexer import lex
     from cardwright.language.sources import Source
@@ -121,12 +123,23 @@ class Bench(Stage):
         self._kinds = {card.name: number for number, card in enumerate(self.manifest.cards)}
         self._choices: list[Choice] | None = None
         self._trying = False
+        self._settings: dict[tuple[str, str], tuple[int, int]] = {}
 
     def clear(self, seed: int) -> None:
         """An empty table, for the next test."""
         self._seed, self._choices = seed, None
         self.log = LogReader(None, self.links.sites)
         self.set_the_table()
+
+    def set_option(self, name: str, value: str) -> None:
+        """At once, even while a decision is pending."""
+        if (name, value) not in self._settings:
+            known = self.manifest.settings
+            self._settings[name, value] = changed_setting(known, name, value, Span(name))
+        index, number = self._settings[name, value]
+        if dict(self.tuning).get(index, self.manifest.settings[index].value) != number:
+            self._retune({index: number})
+            self._choices = None
 
     def player(self, seat: int) -> int:
         return self.word("seats", seat)
@@ -190,10 +203,10 @@ class Bench(Stage):
     def trial(self) -> Iterator[None]:
         """Whatever is done inside is undone afterwards, and leaves nothing in the log."""
         before, choices, was_trying = self.machine.save(), self._choices, self._trying
-        self._trying = True
+        tuning, self._trying = self.tuning, True
         try:
             yield
         finally:
-            self.machine.resident = None
+            self.machine.resident, self.tuning = None, tuning
             self.machine.load(before, self.tuning)
             self._choices, self._trying = choices, was_trying

@@ -20,8 +20,12 @@ def is_case(path: Path) -> bool:
 def listed_in(path: Path) -> list[Path]:
     """A line that starts with `+` names a check that is built into Wagic, and no file."""
     source, files = read_source(path), []
+    is_comment = False
     for number, text in enumerate(source.lines(), 1):
-        if (name := text.strip()) and name[0] not in "#+":
+        name = text.strip()
+        if name.startswith(("/*", "*/")):
+            is_comment = name.startswith("/*") and not name.endswith("*/")
+        elif name and name[0] not in "#+" and not is_comment:
             files.append(file := path.parent / name.replace("\\", "/"))
             if not is_file(file):
                 span = Span(source.name, number, text.index(name) + 1, len(name), text)

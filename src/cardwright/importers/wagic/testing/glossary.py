@@ -8,8 +8,7 @@ from msgspec import Struct
 
 from cardwright.engine.errors import input_error
 from cardwright.language.diagnostics import Report
-from cardwright.language.packs import Bundle, pack_folders
-from cardwright.language.sources import is_file, read_source
+from cardwright.language.sources import read_source
 
 GLOSSARY_FILE = "test-words.toml"
 _VERSION = 1
@@ -65,8 +64,3 @@ def read_glossary(path: Path) -> Glossary:
         message = f"this file has version {glossary.version}, not {_VERSION}"
         raise input_error("unreadable-file", message, str(path), hint)
     return glossary
-
-
-def glossary_path(bundle: Bundle) -> Path | None:
-    """The game's own, or that of a pack which it uses."""
-    return next(filter(is_file, (it / GLOSSARY_FILE for it in pack_folders(bundle))), None)

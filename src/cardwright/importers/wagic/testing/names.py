@@ -25,7 +25,8 @@ class MadeBy:
     """A token, by the card that makes it."""
 
     maker: str
-    #: Empty if the import does not say which tokens that card makes.
+    maker_archetype: str | None
+    #: Those of the tokens that the import says it makes.
     archetypes: tuple[str, ...]
 
     @property
@@ -42,11 +43,14 @@ class Seen:
     archetype: str
     #: What the test listed it as, if it was there from the start.
     listed_as: Named | None
+    #: The archetype of the card that made it, if the game keeps that.
+    maker: str = ""
 
     def is_exactly(self, wanted: Named | MadeBy) -> bool:
         if isinstance(wanted, Named):
             return self.listed_as == wanted
-        return not self.listed_as and self.archetype in wanted.archetypes
+        is_its = self.maker == wanted.maker_archetype or self.archetype in wanted.archetypes
+        return is_its and not self.listed_as
 
     def resembles(self, wanted: Named | MadeBy) -> bool:
         """Another printing, or something that was made during the test."""
@@ -63,7 +67,7 @@ class CardNames:
         """None for what the game lacks."""
         printings = self._printings
         if printings and is_id(text) and int(text) < 0 and (found := printings.find(text[1:])):
-            return MadeBy(found[0].name, tuple(found[0].tokens))
+            return MadeBy(found[0].name, found[0].archetype, tuple(found[0].tokens))
         if printings and (found := printings.find(text)):
             entry, number = found
             if entry.archetype in self._outline.titles:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from cardwright.engine.card_index import printings_for
@@ -16,9 +16,9 @@ from cardwright.importers.wagic.testing.glossary import (
     Glossary,
     Number,
     Zone,
-    glossary_path,
     read_glossary,
 )
+from cardwright.importers.wagic.testing.magic.adapter import MagicAdapter
 from cardwright.importers.wagic.testing.names import CardNames, Named
 from cardwright.importers.wagic.testing.positions import PositionReader, spellings
 from cardwright.language.diagnostics import Diagnostic, Problem, Span
@@ -48,15 +48,15 @@ class Verdict:
 def run_cases(game: Path, cases: list[Case], traced: bool = False) -> Iterator[Verdict]:
     """Raises an `InputError` if the game's rules or its glossary are at fault."""
     bundle = gather(game)
-    sort = Adapter
-    path = glossary_path(bundle)
+    sort = MagicAdapter if MagicAdapter.suits(bundle) else Adapter
+    path = sort.glossary_path(bundle)
     glossary = read_glossary(path) if path else Glossary()
     outline = Outline(bundle)
     names = CardNames(outline, printings_for(bundle), bundle.name)
     if len(outline.titles) > LARGE_CATALOGUE:
         found = map(names.find, _mentions(cases, glossary))
         bundle = outline.narrowed(it.archetype for it in found if isinstance(it, Named))
-    workshop = Workshop(bundle)
+    workshop = Workshop(replace(bundle, sources=bundle.sources + sort.own_rules()))
     _add_own_names(glossary, workshop, cases, is_empty=not path)
     bench = Bench(workshop, sort.phrases(glossary))
     for case in cases:

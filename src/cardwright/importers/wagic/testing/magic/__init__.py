@@ -1,0 +1,1 @@
+"""The adapter for `magic`: Wagic's clicks, menus and pauses, as the pack's decisions."""
