@@ -30,8 +30,8 @@ Decks = Annotated[
         "--deck",
         "--decks",
         metavar="DECK",
-        help="A deck list, a code, or a folder of lists. With more decks than seats, or a folder, "
-        "all meet one another.",
+        help="A deck list, a code, or a folder of lists. Give one for each seat, or a folder: "
+        "all of its decks then meet one another.",
     ),
 ]
 AnyDeck = Annotated[

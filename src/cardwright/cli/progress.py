@@ -34,10 +34,14 @@ class Progress(Watcher):
         return self
 
     def __exit__(self, *_: object) -> None:
+        self.rest()
+
+    def rest(self) -> None:
         if self._bar:
             self._bar.stop()
         if self._kept:
             print(f"{counted(self._kept, 'game')} came from an earlier run", file=sys.stderr)
+        self._bar, self._kept = None, 0
 
     def expect(self, games: int | None) -> None:
         self._total = games

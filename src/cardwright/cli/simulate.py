@@ -2,6 +2,7 @@ import sys
 import time
 from collections.abc import Mapping
 from contextlib import redirect_stdout, suppress
+from dataclasses import replace
 from enum import StrEnum
 from typing import TYPE_CHECKING, Annotated
 
@@ -20,6 +21,8 @@ from cardwright.cli.batches import (
     blame_bot,
     blame_limits,
     keep_bot_error,
+    listed_decks,
+    need_extra,
     refuse,
     results_data,
     running,
@@ -32,6 +35,7 @@ from cardwright.cli.output import (
     fail,
     print_json,
 )
+from cardwright.cli.study import Wanted, planned_jobs, run_study
 
 if TYPE_CHECKING:
     from cardwright.bots.results import Results
@@ -52,12 +56,35 @@ def simulate(
     decks: Decks = None,
     any_deck: AnyDeck = False,
     bots: Bots = None,
-    fixed_seats: Annotated[
-        bool, typer.Option("--fixed-seats", help="Do not move different bots from seat to seat.")
-    ] = False,
+    swap_seats: Annotated[
+        bool | None,
+        typer.Option(
+            "--swap-seats/--fixed-seats",
+            help="Whether decks and bots move from seat to seat. [default: if the bots differ]",
+            show_default=False,
+        ),
+    ] = None,
     games: Annotated[int, typer.Option(min=1, max=2**31 - 1, metavar="N")] = 10_000,
     seed: Seed = 0,
     players: Players = None,
+    report: Annotated[
+        str | None,
+        typer.Option(metavar="FILE", help="Write a page of matchups, seats, endings and cards."),
+    ] = None,
+    rows: Annotated[
+        str | None,
+        typer.Option(metavar="FILE", help="Write a row for each game, as `.parquet` or `.csv`."),
+    ] = None,
+    trials: Annotated[
+        int | None,
+        typer.Option(
+            min=0,
+            max=2**31 - 1,
+            metavar="N",
+            help="More games, in which seats are barred from cards at random to measure each "
+            "card's effect. [default: some, for a report]",
+        ),
+    ] = None,
     jobs: Jobs = None,
     cluster: Cluster = None,
     checkpoint: Checkpoint = None,
@@ -77,6 +104,7 @@ def simulate(
     """Play many games between bots, and count who wins.
 
     Different bots take turns in the seats, each with its deck. Intervals are 95% ones.
+    A run that is interrupted goes on where it stopped, when the same command is given again.
 
     With `--from`, chance to come is seeded anew for each game, but cards that are shuffled already
     keep their order.
@@ -84,6 +112,7 @@ def simulate(
     \b
     Example:
       cardwright simulate snakes --bot search:500 --bot greedy --games 200
+      cardwright simulate classic --deck my-decks/ --bot greedy --report balance.html
       cardwright simulate classic --from moment.play
       cardwright simulate classic --deck mage --deck warrior --set Fireball.damage=5
     """
@@ -92,31 +121,46 @@ def simulate(
     from cardwright.bots.results import Failure
     from cardwright.engine.errors import LimitError
     from cardwright.engine.rules import load_for
+    from cardwright.lab.deck_folders import is_deck_folder
     from cardwright.language.diagnostics import InputError
 
     if position is not None and (decks or players):
         raise typer.BadParameter("a position has its own decks and players", param_hint="--from")
     if match and position is None:
         raise typer.BadParameter("it picks a play of the `--from` file", param_hint="--match")
+    wanted, decks = Wanted(games, report, rows, trials), decks or []
+    is_study = wanted.has_cards or rows is not None or any(map(is_deck_folder, decks))
+    if position is not None and (is_study or swap_seats):
+        message = "it goes with none of `--report`, `--rows`, `--trials` and `--swap-seats`"
+        raise typer.BadParameter(message, param_hint="--from")
+    if is_study:
+        need_extra(as_json)
     settings = settings_from(assignments or [], tuning, as_json)
     bots = bots or ["random"]
     try:
         chosen: Executor = "wasm" if executor is ExecutorName.wasm else "python"
-        rules = load_for(game, decks or [], settings, chosen)
+        rules = load_for(game, listed_decks(decks, bots if is_study else None), settings, chosen)
+        if is_study:
+            terms = (decks, bots, players, seed, settings, any_deck, swap_seats)
+            run_study(
+                wanted, planned_jobs(wanted, rules, *terms), jobs, cluster, checkpoint, as_json
+            )
+            return
         start = None if position is None else _opened(rules, position, settings, match)
         usual = len(bots) if len(bots) in rules.players else rules.players[0]
-        seats = start.players if start else players or len(decks or ()) or usual
+        seats = start.players if start else players or len(decks) or usual
         if len(bots) not in (1, seats):
             raise typer.BadParameter(
                 f"give one, or one for each of {seats} seats", param_hint="--bot"
             )
-        lists = _read(rules, decks or [], any_deck)
+        lists = _read(rules, decks, any_deck)
         tuned = None if start else settings
         # What a user's bot prints must not get into the report.
         with redirect_stdout(sys.stderr):
             arranged = batches.arrange(
-                rules, lists, bots, not fixed_seats, seed, players, tuned, False, start
+                rules, lists, bots, swap_seats is None, seed, players, tuned, False, start
             )
+        arranged = replace(arranged, swapping=True) if swap_seats else arranged
     except (InputError, LimitError) as error:
         refuse(error, as_json)
 
@@ -206,6 +250,7 @@ def _show(results: "Results", decks: list[str], bots: list[str], game: str, seco
     print(f"{counted(results.games, 'game')} of {game} in {seconds:.1f} s{swapped}")
     columns = [
         [] if results.seat_wins else [f"seat {seat}" for seat in range(len(results.wins))],
+        bots * len(results.wins) if len(bots) == 1 and results.seat_wins and not decks else [],
         bots if len(bots) > 1 else [],
         decks,
     ]

@@ -8,18 +8,21 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from cardwright.lab.comparing import Comparison, Shift, compare
+    from cardwright.lab.studies import Study, study
     from cardwright.lab.targets import Reading
     from cardwright.lab.tuner import Tuned, tune
 
-__all__ = ["Comparison", "Reading", "Shift", "Tuned", "compare", "tune"]
+__all__ = ["Comparison", "Reading", "Shift", "Study", "Tuned", "compare", "study", "tune"]
 
 # Imported on first use: a plain batch runs through this package with no extra.
 _HOMES = {
     "Comparison": "comparing",
     "Reading": "targets",
     "Shift": "comparing",
+    "Study": "studies",
     "Tuned": "tuner",
     "compare": "comparing",
+    "study": "studies",
     "tune": "tuner",
 }
 

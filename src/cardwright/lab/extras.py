@@ -3,7 +3,7 @@
 from importlib.util import find_spec
 
 _PACKAGES = {
-    "lab": ("numpy", "polars", "scipy", "matplotlib", "optuna"),
+    "lab": ("numpy", "polars", "scipy", "matplotlib", "jinja2", "optuna"),
     "cluster": ("distributed", "cloudpickle"),
 }
 

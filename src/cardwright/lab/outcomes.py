@@ -53,6 +53,10 @@ class Outcomes:
             tuple(failure for it in parts for failure in it.failures)[:FAILURES_KEPT],
         )
 
+    def __getitem__(self, games: slice | Truths) -> "Outcomes":
+        """Some of the games, without the failures' errors."""
+        return Outcomes(self.numbers[games], self.entrants[games], self.words[games], ())
+
     def __len__(self) -> int:
         return len(self.numbers)
 
@@ -84,6 +88,11 @@ class Outcomes:
     @property
     def last_moves(self) -> Whole:
         return self._column(codes.LAST_MOVE_AT)
+
+    @property
+    def first_seats(self) -> Whole:
+        """Who moved first, which the rules may leave to chance; or -1 if nobody did."""
+        return self._column(codes.FIRST_SEAT_AT)
 
     @property
     def standings(self) -> Whole:

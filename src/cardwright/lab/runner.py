@@ -36,6 +36,9 @@ class Watcher:
     def advance(self, games: int, were_kept: bool) -> None:
         """So many more are done, perhaps by an earlier run."""
 
+    def rest(self) -> None:
+        """No more games will be played."""
+
     def warn(self, message: str) -> None:
         warnings.warn(message, stacklevel=2)
 
@@ -87,6 +90,10 @@ class Runner:
 
     def expect(self, games: int | None) -> None:
         self._watcher.expect(games)
+
+    def rest(self) -> None:
+        """Call it when the games are done and the slow work of reporting them begins."""
+        self._watcher.rest()
 
     def results(self, match: Match, games: int) -> Results:
         """A plain batch, which needs neither the lab's module nor its extra."""

@@ -18,7 +18,9 @@ TURNS_AT = 1
 DECISIONS_AT = 2
 ENDING_AT = 3
 LAST_MOVE_AT = 4
-STANDINGS_AT = 5
+#: The seat that first decides once turns have begun, or -1.
+FIRST_SEAT_AT = 5
+STANDINGS_AT = 6
 # The rules' own `end game` lines are numbered from 1.
 ENDED_BY_ITSELF = 0
 ENDED_BY_LIMIT = -1

@@ -38,6 +38,7 @@ class Watch:
     decisions: int
     ending: int
     last_move: int
+    first_seat: int
     touched: int
     bars: int
     #: When `noted_leads` were measured, counted from 1.

@@ -1,14 +1,15 @@
 """The lab's part of the module's interface: a series of games, each with its own seating."""
 
 from cardwright.kernel.bots import play_bots, seed_bots, set_bot
-from cardwright.kernel.codes import DECK_LIMIT, RANDOM_BOT
-from cardwright.kernel.core import clear_words, copy_words, export
+from cardwright.kernel.codes import DECK_LIMIT, GONE, RANDOM_BOT
+from cardwright.kernel.core import Entity, clear_words, copy_words, export
 from cardwright.kernel.interface import new_game, play_out
 from cardwright.kernel.lab.codes import (
     DECISIONS_AT,
     ENDED_BY_ITSELF,
     ENDED_BY_LIMIT,
     ENDING_AT,
+    FIRST_SEAT_AT,
     LAST_MOVE_AT,
     NO_MOVE,
     SITTER_SEATS,
@@ -35,8 +36,23 @@ from cardwright.kernel.lab.layout import (
 )
 from cardwright.kernel.lab.linked import FINAL_FIELDS, put_final_fields
 from cardwright.kernel.lab.tallies import forget_tallies, settle_tallies
-from cardwright.kernel.layout import Game, buffer, deck_sizes, deck_words, seats, word
+from cardwright.kernel.layout import (
+    GAME,
+    ROW,
+    Game,
+    Run,
+    buffer,
+    deck_sizes,
+    deck_words,
+    kind,
+    kind_number,
+    seats,
+    word,
+    zone,
+)
 from cardwright.kernel.linked import score_of
+from cardwright.kernel.log import write
+from cardwright.kernel.sight import seat_of
 from cardwright.kernel.states import begin_call
 
 
@@ -110,6 +126,7 @@ def open_game() -> int:
     Watch.decisions = 0
     Watch.ending = ENDED_BY_ITSELF
     Watch.last_move = NO_MOVE
+    Watch.first_seat = -1
     Watch.touched = 0
     Watch.bars = 0
     Watch.leads_at = 0
@@ -145,12 +162,23 @@ def close_game(has_failed: int) -> int:
     word[outcome + DECISIONS_AT] = Watch.decisions
     word[outcome + ENDING_AT] = ENDED_BY_LIMIT if has_failed else Watch.ending
     word[outcome + LAST_MOVE_AT] = Watch.last_move
+    word[outcome + FIRST_SEAT_AT] = Watch.first_seat
     settle_tallies(word[outcome + WINNERS_AT])
     Watch.is_underway = 0
     Watch.is_on = 0
     Watch.bars = 0
     Series.done += 1
     return Series.done
+
+
+@export
+def kinds_held(seat: int) -> int:
+    """The kind of each card that a seat has, in any pile."""
+    begin_call()
+    for offset in range(GAME, Game.entity_top, ROW):
+        if zone[offset] != GONE and seat_of(Entity(offset)) == seat:
+            write(kind_number[kind[offset]])
+    return Run.buffer_top
 
 
 @export

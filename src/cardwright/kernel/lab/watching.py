@@ -84,6 +84,8 @@ def note_decision(seat: int, prompt: int, taken: int) -> bool:
         note_offers(seat, prompt, move)
     elif Series.gathering == TRIALS and put_on_trial(seat, prompt, move):
         return False
+    if Watch.first_seat < 0 and (Game.turn or not HAS_TURNS):
+        Watch.first_seat = seat
     Watch.turn = Game.turn
     Watch.decisions = Game.decisions + 1
     Watch.last_move = move

@@ -1,0 +1,1 @@
+"""The page and the summary that a study is read in."""
