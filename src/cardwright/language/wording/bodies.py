@@ -10,7 +10,7 @@ from cardwright.language import statement_nodes as statements
 from cardwright.language.expression_nodes import Expression, Node, Variable
 from cardwright.language.model import Type, spaced
 from cardwright.language.statement_nodes import Statement
-from cardwright.language.wording import effects, groups, marks, steps, values
+from cardwright.language.wording import announced, effects, groups, marks, steps, values
 from cardwright.language.wording.english import introduced, joined, listed, paragraph
 from cardwright.language.wording.nouns import Noun, Speaker
 from cardwright.language.wording.templates import Amount
@@ -35,7 +35,7 @@ def prose(clauses: list[Clause], separate: bool = False) -> str:
     """With no capital at the start and no stop at the end, so that it can go in a sentence."""
     runs: list[list[Clause]] = []
     for clause in clauses:
-        has_subject = clause.text.startswith(("it ", "they "))
+        has_subject = clause.text.startswith(("it ", "they ", "that "))
         # An order cannot carry on a sentence that has a subject.
         has_subject |= bool(runs) and runs[-1][-1].text.startswith(("your ", marks.ARTICLE))
         follows = runs and not (clause.apart or runs[-1][-1].apart or has_subject)
@@ -135,6 +135,8 @@ def _clauses(speaker: Speaker, statement: Statement) -> list[Clause]:
             text = prose(block(speaker, statement.body))
             opening = f"as long as {test}" if test else "over and over"
             return [Clause(introduced(opening, text), apart=True)]
+        case statements.May():
+            return [announced.offered(speaker, statement)]
         case statements.ChooseBranch():
             return [_options(speaker, statement)]
     if fork := _fork_in(speaker, statement):

@@ -49,7 +49,11 @@ class Printer:
         speaker.card = card
         rules = self._rules(speaker, card)
         ratings, bases = (self._printed(sort, speaker, card) for sort in ("rating", "base"))
-        text = paragraph([*self._keywords(card), *ratings, *rules, *bases])
+        keywords = self._keywords(card)
+        if separator := self.lexicon.phrase("and"):
+            listed = [it for it in keywords if ":" not in it]
+            keywords = [separator.join(listed), *(it for it in keywords if it not in listed)]
+        text = paragraph([*keywords, *ratings, *rules, *bases])
         for name in card.templates:
             if wording := self.lexicon.get("template", name):
                 once = re.sub(f"(?<={marks.CAPITAL})whenever ", "when ", text)
@@ -81,10 +85,12 @@ class Printer:
             if (own := effects.named_effect(speaker, effect, speaker.me)) is not None:
                 texts.append(own)
                 continue
-            for rule in effect.rules:
+            for rule in effects.as_written(effect.rules):
                 speaker.begin()
                 text = effects.rule_text(speaker, rule, speaker.me)
-                (abilities if isinstance(rule, Grant) else texts).append(text)
+                (
+                    abilities if isinstance(rule, Grant) and not rule.ability.templates else texts
+                ).append(text)
         return texts + abilities
 
     def _printed(self, sort: str, speaker: Speaker, card: Archetype) -> list[str]:

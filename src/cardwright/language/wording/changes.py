@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import dataclass
 
-from cardwright.language.expression_nodes import FieldValue, Variable
-from cardwright.language.model import Change, Tag
-from cardwright.language.wording import marks, values
+from cardwright.language.expression_nodes import Conditional, FieldValue, Variable, Within
+from cardwright.language.model import Change, Field, Tag, spaced
+from cardwright.language.wording import groups, marks, values
 from cardwright.language.wording.english import joined, listed
 from cardwright.language.wording.nouns import Noun, Speaker
-from cardwright.language.wording.templates import Amount
+from cardwright.language.wording.templates import Amount, Words
 
 
 @dataclass
@@ -20,14 +21,21 @@ class _Sorted:
     keywords: list[str]
     losses: list[str]
     others: list[tuple[Change, Amount]]
+    types: list[Tag]
 
 
 def changed(speaker: Speaker, sort: str, host: Noun, changes: list[Change]) -> str:
     """`sort` is `give` or `modify`."""
-    lexicon, found = speaker.lexicon, _Sorted([], [], [], [])
+    lexicon, found = speaker.lexicon, _Sorted([], [], [], [], [])
     clauses: list[str] = []
     for change in changes:
         name, is_tag = change.target.name, isinstance(change.target, Tag)
+        if change.family and change.target is not change.family.tags[0]:
+            continue
+        if isinstance(change.target, Field) and change.target.is_relation:
+            clauses += _related(speaker, sort, host, change, found)
+            continue
+        name = change.family.name if change.family else name
         key = f"{name} {change.operator}"
         if is_tag:
             key = name if change.operator == "gain" else f"no {name}"
@@ -41,20 +49,67 @@ def changed(speaker: Speaker, sort: str, host: Noun, changes: list[Change]) -> s
         if wording := lexicon.get(sort, key):
             text = wording.fill({"self": speaker.me, "it": host, "amount": amount})
             clauses.append(text and joined(text, amount.tail))
-        elif is_tag:
+        elif isinstance(change.target, Tag):
             words = found.keywords if change.operator == "gain" else found.losses
-            words.append(lexicon.name("keyword", name))
+            is_type = lexicon.phrase("being") and not lexicon.get("keyword", name)
+            if change.family:
+                words.append(f"every {spaced(name).lower()}")
+            elif is_type and change.operator == "gain":
+                found.types.append(change.target)
+            else:
+                words.append(lexicon.name("keyword", name))
         elif change.operator == "+":
             found.gains.append((name, amount))
         else:
             found.others.append((change, amount))
+    if found.types:
+        clauses.append(_becoming(speaker, sort, host, found.types))
     if found.gains or found.keywords:
-        clauses.insert(0, _gaining(speaker, sort, host, found))
+        place = len(clauses) if lexicon.phrase("bonus") else 0
+        clauses.insert(place, _gaining(speaker, sort, host, found))
     if found.losses:
         lose = "loses|lose" if sort == "give" else "lacks|lack"
         clauses.append(f"{host.say('subject')} {host.say(lose)} {listed(found.losses)}")
-    clauses += [_replacing(speaker, sort, host, *other) for other in found.others]
-    return listed(list(filter(None, clauses)))
+    if pair := _set_pair(speaker, host, found.others):
+        clauses.append(pair)
+    else:
+        clauses += [_replacing(speaker, sort, host, *other) for other in found.others]
+    clauses = list(filter(None, clauses))
+    if lexicon.phrase("bonus"):
+        # Every clause has the same subject, which is said once.
+        clauses[1:] = [re.sub("^(it|they) ", "", it) for it in clauses[1:]]
+    return listed(clauses)
+
+
+def _related(speaker: Speaker, sort: str, host: Noun, change: Change, found: _Sorted) -> list[str]:
+    """A clause in the pack's words, or else one more keyword."""
+    assert isinstance(change.amount, Conditional) and isinstance(change.amount.condition, Within)
+    lexicon, name = speaker.lexicon, change.target.name
+    group = groups.noun(speaker, change.amount.condition.group)
+    is_quality = len(group.tags) == 1 and lexicon.get("adjective", group.tags[0].name)
+    others = lexicon.name("adjective", group.tags[0].name) if is_quality else group.phrase("many")
+    if wording := lexicon.get(sort, name):
+        return [wording.fill({"self": speaker.me, "it": host, "amount": Words(others)})]
+    found.keywords.append(f"{values.field_name(speaker, name)} from {others}")
+    return []
+
+
+def _becoming(speaker: Speaker, sort: str, host: Noun, tags: list[Tag]) -> str:
+    lexicon = speaker.lexicon
+    verb = lexicon.phrase("being") if sort == "give" else "is|are"
+    if all(lexicon.get("adjective", it.name) for it in tags):
+        what = listed([lexicon.name("adjective", it.name) for it in tags])
+    else:
+        what = Noun(speaker, tags=tags, quantity="one").phrase("many" if host.is_plural else "")
+    return f"{host.say('subject')} {host.say(verb)} {what}"
+
+
+def _set_pair(speaker: Speaker, host: Noun, others: list[tuple[Change, Amount]]) -> str:
+    amounts = {it.target.name: amount for it, amount in others if it.operator == "="}
+    wording = speaker.lexicon.get("change", f"{' and '.join(amounts)} =")
+    if not wording or len(others) != 2 or any(it.each or it.text for it in amounts.values()):
+        return ""
+    return wording.fill({**amounts, "it": host, "amount": others[0][1]})
 
 
 def _doubles(speaker: Speaker, host: Noun, change: Change) -> bool:
@@ -69,6 +124,11 @@ def _doubles(speaker: Speaker, host: Noun, change: Change) -> bool:
 
 
 def _gaining(speaker: Speaker, sort: str, host: Noun, found: _Sorted) -> str:
+    if gets := speaker.lexicon.phrase("bonus"):
+        has = speaker.lexicon.phrase("gaining" if sort == "give" else "having") or "has|have"
+        subject, bonuses = host.say("subject"), listed(_bonuses(speaker, host, found.gains))
+        halves = ((gets, bonuses), (has, listed(found.keywords)))
+        return f"{subject} {listed([f'{host.say(verb)} {it}' for verb, it in halves if it])}"
     if host is speaker.me and sort == "give" and len(found.gains) == 1 and not found.keywords:
         name, amount = found.gains[0]
         if amount.reference:
@@ -93,14 +153,14 @@ def _bonuses(speaker: Speaker, host: Noun, gains: list[tuple[str, Amount]]) -> l
         pair = lexicon.get("change", f"{first} and {second}")
         pair = pair or lexicon.get("change", f"{second} and {first}")
         if pair and one.each == other.each:
-            return [joined(pair.fill({**amounts, "amount": one}), one.tail)]
+            return [joined(pair.fill({**amounts, "it": host, "amount": one}), one.tail)]
     bonuses = []
     for name, amount in gains:
         word = values.field_name(speaker, name, host)
         if "computed" in amount.traits:
             bonuses.append(f"{word} equal to {amount.say()}")
         elif wording := lexicon.get("change", name):
-            bonuses.append(joined(wording.fill({"amount": amount}), amount.tail))
+            bonuses.append(joined(wording.fill({"it": host, "amount": amount}), amount.tail))
         else:
             bonuses.append(joined(amount.say("signed"), word, amount.tail))
     return bonuses

@@ -21,6 +21,8 @@ if TYPE_CHECKING:
 #: Each sort: what its names must be, and the placeholders that its texts always have.
 _SORTS = {
     "verb": ("verb", "self"),
+    "cost": ("verb", "self"),
+    "phrase": ("phrase", ""),
     "define": ("definition", "self"),
     "result": ("verb", ""),
     "tally": ("verb", "self it"),
@@ -29,7 +31,7 @@ _SORTS = {
     "is": ("adjective or tag", "self it"),
     "noun": ("tag", ""),
     "keyword": ("tag", ""),
-    "tag": ("tag", ""),
+    "tag": ("tag or family", ""),
     "pile": ("pile", ""),
     "option": ("option", ""),
     "field": ("field", "it"),
@@ -37,9 +39,9 @@ _SORTS = {
     "with": ("field", "amount"),
     "base": ("field", "self amount"),
     "rating": ("field", "self amount"),
-    "change": ("field", "amount"),
-    "modify": ("field or tag", "self it amount"),
-    "give": ("field or tag", "self it amount"),
+    "change": ("field", "it amount"),
+    "modify": ("field or tag or family", "self it amount"),
+    "give": ("field or tag or family", "self it amount"),
     "gain": ("field", "self it amount"),
     "lose": ("field", "self it amount"),
     "set": ("field", "self it amount"),
@@ -47,26 +49,31 @@ _SORTS = {
     "before": ("event", "self it source"),
     "raise": ("event", "self it source"),
     "cancel": ("event", "self it source"),
-    "on": ("moment", "self effect"),
+    "on": ("moment", "self effect costs"),
     "effect": ("effect", "self it"),
-    "ability": ("ability", "self effect"),
+    "ability": ("ability", "self effect costs"),
     "template": ("template", "self text"),
-    "mention": ("tag", "name"),
+    "mention": ("tag", "name title s adjectives"),
     "archetype": ("card", ""),
     "copy": ("sort of copy", "it original"),
     "stop": ("", ""),
     "require": ("", ""),
 }
-_PATTERNED = ("verb", "define", "result", "tally")
+_PHRASES = (
+    "self target friendly enemy holder elsewhere this_turn while bonus gaining having being and"
+)
+_PATTERNED = ("verb", "cost", "define", "result", "tally")
+#: A symbol in a text, as in `{{T}}`.
+_ESCAPED = re.compile(r"\{\{([^{}]*)\}\}")
 _ONLY_SILENT = ("tag", "archetype", "require")
 _FORMS = (
     *marks.NUMBER_FORMS,
-    *"possessive subject bare many one all from whole counted original".split(),
+    *"possessive subject bare many one all from whole counted numbered original".split(),
 )
 _TEXT_FORMS = ("sentences", "once")
 _TRAITS = (
     *"self holder friendly enemy other target unrestricted known plural random".split(),
-    *"computed reported labelled player anything made fresh full one tallied".split(),
+    *"computed reported labelled player anything made fresh full one tallied paid".split(),
 )
 
 
@@ -124,6 +131,7 @@ def _head(cursor: Cursor, sort: str) -> tuple[Token, str]:
         head += f" {operator}"
     elif sort == "change" and cursor.accept("and"):
         head += f" and {cursor.word('a stat').text}"
+        head += " =" if cursor.accept("=") else ""
     elif sort == "set" and cursor.accept("."):
         head += "." + cursor.word("one of the event's fields").text
     return name, head
@@ -175,7 +183,9 @@ def _checked_head(vocabulary: Vocabulary, sort: str, head: str, span: Span) -> l
         "event": catalogue.events,
         "moment": catalogue.moments,
         "effect": vocabulary.effects,
-        "ability": catalogue.abilities,
+        "ability": [*catalogue.abilities, *vocabulary.ability_templates],
+        "family": catalogue.families,
+        "phrase": _PHRASES.split(),
         "template": vocabulary.templates,
         "card": catalogue.archetypes,
         "sort of copy": ("rules", "effects"),
@@ -183,7 +193,8 @@ def _checked_head(vocabulary: Vocabulary, sort: str, head: str, span: Span) -> l
     for name in names:
         known = [it for table in what.split(" or ") for it in tables[table]]
         _check_name(vocabulary, name, what, known, span)
-    if sort in ("give", "modify") and (names[0] in catalogue.fields) != (head[-1] in "+=*"):
+    is_stat = names[0] in catalogue.fields and not catalogue.fields[names[0]].is_relation
+    if sort in ("give", "modify") and is_stat != (head[-1] in "+=*"):
         hint = "a stat is followed by `+`, `=` or `*`, and a tag by nothing"
         raise problem("syntax", f"`{head}` is not a change", span, hint)
     if what == "event":
@@ -253,7 +264,7 @@ def _text(cursor: Cursor, names: Collection[str]) -> str:
 
 
 def checked_text(token: Token, names: Collection[str]) -> str:
-    text = token.unquoted
+    text = _ESCAPED.sub(rf"{marks.BRACES[0]}\1{marks.BRACES[1]}", token.unquoted)
     for found in PLACEHOLDER.finditer(text):
         column = token.column + 1 + found.start()
         span = Span(token.file, token.line, column, len(found[0]), token.line_text)

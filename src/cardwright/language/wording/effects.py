@@ -20,7 +20,7 @@ from cardwright.language.model import (
     Type,
     spaced,
 )
-from cardwright.language.wording import bodies, changes, groups, marks, steps, values
+from cardwright.language.wording import announced, bodies, changes, groups, marks, steps, values
 from cardwright.language.wording.declarations import numbers_of
 from cardwright.language.wording.english import introduced, joined, listed, paragraph
 from cardwright.language.wording.nouns import Noun, Speaker
@@ -43,6 +43,23 @@ def named_effect(speaker: Speaker, effect: Effect, host: Noun) -> str | None:
     return wording.fill(fillers)
 
 
+def as_written(rules: list[Rule]) -> list[Rule]:
+    """With a line that became one modifier for each layer made whole again."""
+    whole: list[Rule] = []
+    for rule in rules:
+        above = whole[-1] if whole else None
+        if isinstance(rule, Modifier) and isinstance(above, Modifier) and _is_split(above, rule):
+            whole[-1] = replace(above, changes=above.changes + rule.changes)
+        elif not (isinstance(rule, Part) and rule.moment.name.startswith("announcing ")):
+            whole.append(rule)
+    return whole
+
+
+def _is_split(one: Modifier, other: Modifier) -> bool:
+    stats = (it.live_stat for it in (one, other))
+    return one.group is other.group and all(it.is_relation for it in stats if it)
+
+
 def rule_text(speaker: Speaker, rule: Rule, host: Noun) -> str:
     if isinstance(rule, Grant):
         return _ability(speaker, rule.ability, host)
@@ -56,13 +73,35 @@ def rule_text(speaker: Speaker, rule: Rule, host: Noun) -> str:
 
 def _modifier(speaker: Speaker, rule: Modifier, host: Noun) -> str:
     group = speaker.meanings[rule.member] = groups.noun(speaker, rule.group)
-    text = changes.changed(speaker, "modify", group, rule.changes)
+    if rule.lends:
+        text = _lent(speaker, rule.lends, group)
+    else:
+        text = changes.changed(speaker, "modify", group, rule.changes)
     test = values.condition(speaker, rule.condition) if text and rule.condition else ""
     if test.endswith(":"):
         return introduced(test, text.removeprefix("has "))
     own_price = group is host and rule.live_stat
     where = "" if own_price or not text else _whereabouts(speaker, rule.zones)
-    return joined(text, test and f"while {test}", where)
+    return joined(text, test and f"{speaker.lexicon.phrase('while') or 'while'} {test}", where)
+
+
+def _lent(speaker: Speaker, effect: Effect, group: Noun) -> str:
+    if (own := named_effect(speaker, effect, group)) is not None:
+        return own
+    opening = f"{group.say('subject')} {group.say('has|have')}"
+    if effect in speaker.explaining:
+        return f"{opening} {spaced(effect.name)}"
+    speaker.explaining.add(effect)
+    quoted = _quoted(speaker, effect.rules, group)
+    speaker.explaining.remove(effect)
+    return quoted and f"{opening} {quoted}"
+
+
+def _quoted(speaker: Speaker, rules: list[Rule], host: Noun) -> str:
+    inner = Speaker(speaker.lexicon, host.tags)
+    inner.meanings, inner.explaining = dict(speaker.meanings), speaker.explaining
+    text = paragraph([rule_text(inner, rule, inner.me) for rule in as_written(rules)])
+    return text and f'"{text}"'
 
 
 def _whereabouts(speaker: Speaker, zones: frozenset[int]) -> str:
@@ -80,8 +119,9 @@ def _whereabouts(speaker: Speaker, zones: frozenset[int]) -> str:
 def _aimed(speaker: Speaker, rule: Part | Ability) -> list[bodies.Clause]:
     """A body, with its target described where it is first mentioned."""
     target, opening = None, ""
+    body = rule.terms.body if rule.terms else rule.body
     silent = speaker.lexicon.is_silent("require", "")
-    tests = [it.condition for it in rule.requirements]
+    tests = [it.condition for it in (rule.terms or rule).requirements]
     if isinstance(aim := rule.aim, Expression):
         # `where` with a condition that ignores the member says whether there is a target at all.
         if isinstance(aim, nodes.Filtered) and aim.member not in aim.condition.descendants():
@@ -97,9 +137,11 @@ def _aimed(speaker: Speaker, rule: Part | Ability) -> list[bodies.Clause]:
     elif rule.aim:
         speaker.meanings[rule.target] = Noun(speaker, "its target")
     clauses = []
-    if target and rule.body and _is_tangled(rule.body[0], rule.target):
+    if target and body and _is_tangled(body[0], rule.target):
         clauses.append(bodies.Clause(f"choose {target.say()}", apart=True))
-    clauses += bodies.block(speaker, rule.body)
+    clauses += (
+        announced.clauses_of(speaker, rule.terms) if rule.terms else bodies.block(speaker, body)
+    )
     if target and not target.known and "unrestricted" not in target.extra:
         clauses.insert(0, bodies.Clause(f"choose {target.say()}", apart=True))
     if opening and clauses and not bodies.prose(clauses).startswith(opening):
@@ -123,28 +165,39 @@ def _requirements(speaker: Speaker, tests: list[Expression]) -> list[bodies.Clau
 
 
 def _effect_filler(clauses: list[bodies.Clause]) -> Words:
-    traits = {"labelled"} if clauses[0].labelled else set()
+    traits = {"labelled"} if clauses and clauses[0].labelled else set()
     return Words(bodies.prose(clauses), traits, {"sentences": bodies.prose(clauses, separate=True)})
 
 
 def _part(speaker: Speaker, part: Part) -> str:
     name = part.moment.name
     outer, speaker.moment = speaker.moment, name
-    clauses = [] if speaker.lexicon.is_silent("on", name) else _aimed(speaker, part)
+    is_silent = speaker.lexicon.is_silent("on", name)
+    costs = announced.costs_of(speaker, part.terms) if part.terms else Words("")
+    clauses = [] if is_silent else _aimed(speaker, part)
     speaker.moment = outer
-    if not clauses:
+    if is_silent or not (clauses or costs.text):
         return ""
+    if not part.body and part.aim and not part.terms:
+        # It only says what its targets may be.
+        clauses = (
+            [bodies.Clause(groups.noun(speaker, part.aim).say("bare"))]
+            if speaker.lexicon.get("on", name)
+            else clauses
+        )
     effect = _effect_filler(clauses)
     if wording := speaker.lexicon.get("on", name):
-        return wording.fill({"self": speaker.me, "effect": effect})
-    text = effect.say("sentences")
+        speaker.last = None
+        return wording.fill({"self": speaker.me, "effect": effect, "costs": costs})
+    text = paragraph([costs.say("sentences"), effect.say("sentences")])[1:].removesuffix(".")
     return text if name == "play" else introduced(f"{spaced(name)}:", text)
 
 
 def _ability(speaker: Speaker, ability: Ability, host: Noun) -> str:
     lexicon = speaker.lexicon
-    wording = lexicon.get("ability", ability.name)
-    if lexicon.is_silent("ability", ability.name) or (ability.innate and not wording):
+    name = next((it for it in ability.templates if lexicon.get("ability", it)), ability.name)
+    wording = lexicon.get("ability", name)
+    if lexicon.is_silent("ability", name) or (ability.innate and not wording):
         return ""
     if ability in speaker.explaining or len(speaker.explaining) >= _DEEPEST:
         return ability.word
@@ -155,13 +208,19 @@ def _ability(speaker: Speaker, ability: Ability, host: Noun) -> str:
         f"{steps.said(speaker, amount)} {values.field_name(speaker, pool.name)}"
         for pool, amount in ability.costs
     ]
+    deeds = announced.costs_of(speaker, ability.terms) if ability.terms else Words("")
     speaker.last = None
     clauses = _aimed(speaker, ability)
+    if ability.templates and ability.zones.isdisjoint(lexicon.catalogue.active_zones()):
+        where = _whereabouts(speaker, ability.zones)
+        clauses += [bodies.Clause(f"only {where}", apart=True)] if where else []
     speaker.explaining.remove(ability)
     if wording:
-        effect = _effect_filler(clauses) if clauses else Words("")
-        return wording.fill({"self": speaker.me, "effect": effect})
-    label = joined(marks.plain(ability.word), f"(pay {listed(costs)})" if costs else "")
+        return wording.fill({"self": speaker.me, "effect": _effect_filler(clauses), "costs": deeds})
+    price = listed(
+        list(filter(None, [(costs and f"pay {listed(costs)}") or "", deeds.say("sentences")]))
+    )
+    label = joined(marks.plain(ability.word), price and f"({price})")
     return introduced(f"{label}:", bodies.prose(clauses)) or label
 
 
@@ -250,9 +309,20 @@ def _trigger(speaker: Speaker, trigger: Trigger) -> str:
     if when and any(isinstance(it, statements.Expire) for it in body):
         once = _CONJUNCTION.sub(lambda it: "at " if it[1] == "at" else "the next time ", when)
         once = re.sub(r"(your|'s) turn", r"\1 next turn", once)
+        once = once.replace("at the beginning of each", "at the beginning of the next")
+        once = once.replace("at the beginning of your", "at the beginning of your next")
         if once != when or when.startswith("at the end"):
             when, body = once, [it for it in body if not isinstance(it, statements.Expire)]
-    text = bodies.prose(bodies.block(speaker, body))
+    if trigger.terms:
+        paid = (
+            announced.costs_of(speaker, trigger.terms).say("sentences")
+            if trigger.terms.costs
+            else ""
+        )
+        clauses = announced.clauses_of(speaker, trigger.terms)
+        text = bodies.prose([bodies.Clause(paid), *clauses] if paid else clauses)
+    else:
+        text = bodies.prose(bodies.block(speaker, body))
     speaker.event, speaker.payload = outer
     return when and introduced(when, text)
 
@@ -370,6 +440,8 @@ def given(speaker: Speaker, statement: statements.Give) -> list[bodies.Clause]:
         rules_from = texts[0].startswith("choose ")
         texts[rules_from:] = [_lasting(lasting, it) for it in texts[rules_from:]]
     elif texts:
+        if lasting == "this turn":
+            lasting = speaker.lexicon.phrase("this_turn") or lasting
         texts[-1] = joined(texts[-1], lasting)
     return [bodies.Clause(text, apart) for text in texts]
 
@@ -396,11 +468,12 @@ def _given_rules(speaker: Speaker, rules: list[Rule], host: Noun) -> tuple[list[
     if (host.is_plural and host is not speaker.you) or any(
         isinstance(it, Part | Grant) for it in rules
     ):
-        opening = "gain" if host is speaker.me else f"give {host.say()}"
-        inner = Speaker(speaker.lexicon, host.tags)
-        inner.meanings, inner.explaining = dict(speaker.meanings), speaker.explaining
-        quoted = paragraph([rule_text(inner, rule, inner.me) for rule in rules])
-        return [f'{opening} "{quoted}"'] if quoted else [], False
+        if gains := speaker.lexicon.phrase("gaining"):
+            opening = f"{host.say('subject')} {host.say(gains)}"
+        else:
+            opening = "gain" if host is speaker.me else f"give {host.say()}"
+        quoted = _quoted(speaker, rules, host)
+        return [f"{opening} {quoted}"] if quoted else [], False
     texts = [f"choose {host.say()}"] if "target" in host.extra and not host.known else []
-    texts += [rule_text(speaker, rule, host) for rule in rules]
+    texts += [rule_text(speaker, rule, host) for rule in as_written(rules)]
     return texts, len(texts) > 1 or any(isinstance(it, Trigger) for it in rules)

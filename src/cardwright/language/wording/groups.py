@@ -92,6 +92,8 @@ def _other(speaker: Speaker, value: Expression) -> str:
             return values.field_of(speaker, value)
         case nodes.Targets():
             return f"the possible targets of {noun(speaker, value.card).say()}"
+        case nodes.Kept():
+            return f"{noun(speaker, value.host).say('possessive')} targets"
         case nodes.Conditional():
             chosen, otherwise = (noun(speaker, it).say() for it in (value.chosen, value.otherwise))
             return f"{chosen} if {values.operand(speaker, value.condition)}, or else {otherwise}"
@@ -129,6 +131,8 @@ class Union(Noun):
         return self.quantity != "one" or self.count is not None
 
     def phrase(self, form: str = "", implied: frozenset[str] = frozenset()) -> str:
+        if form == "many":
+            return listed([noun(self.speaker, it).phrase(form) for it in self.members], "or")
         if not self.fixed:
             said = [self._member(it, form) for it in self.members]
             self.fixed = listed(said, "and" if self.is_plural and form != "bare" else "or")
@@ -221,7 +225,8 @@ def _attribute(speaker: Speaker, value: nodes.Attribute) -> Noun:
             return subject
         if subject.side == "friendly":
             return speaker.you
-        return subject.owner or Owned(speaker, "{'s} owner", owner=subject, extra={"player"})
+        word = speaker.lexicon.phrase("holder") or "owner"
+        return subject.owner or Owned(speaker, "{'s} " + word, owner=subject, extra={"player"})
     names = {"left": "left neighbour", "right": "right neighbour", "next": "next player"}
     if value.name == "next" and subject is speaker.you:
         return Noun(speaker, "the next player", extra={"player"})
@@ -251,12 +256,17 @@ class Owned(Noun):
 def mention(speaker: Speaker, card: Archetype) -> Noun:
     """A printed card, with its numbers and keywords if the pack words them."""
     lexicon, title = speaker.lexicon, marks.plain(card.title)
+    if card.name in lexicon.catalogue.symbol_kinds:
+        return Noun(speaker, title)
     result = Noun(speaker, name=title, quantity="one", extra={tag.name for tag in card.tags})
     for tag in card.tags:
         if (wording := lexicon.get("mention", tag.name)) and wording.text:
             fillers = printed(speaker, card, wording)
+            worded = (it.name for it in card.tags if lexicon.get("adjective", it.name))
+            fillers["adjectives"] = Words(listed([lexicon.name("adjective", it) for it in worded]))
             one, many = (
-                wording.fill({**fillers, "name": Words(it)}) for it in (title, plural(title))
+                wording.fill({**fillers, "name": Words(name), "title": Words(title), "s": Words(s)})
+                for name, s in ((title, ""), (plural(title), "s"))
             )
             result.name = f"{one}|{many}"
             result.tags = [it for it in card.tags if lexicon.get("keyword", it.name)]
@@ -327,6 +337,8 @@ def narrow(speaker: Speaker, group: Noun, member: Variable, test: Expression) ->
         case nodes.Not(operand=nodes.HasTag(subject=subject, tag=tag)) if subject is member:
             if lexicon.get("keyword", tag.name):
                 group.qualifiers.append(f"without {lexicon.name('keyword', tag.name)}")
+            elif lexicon.get("adjective", tag.name):
+                group.adjectives.append(f"non-{lexicon.name('adjective', tag.name)}")
             else:
                 group.adjectives.append(f"non-{lexicon.name('noun', tag.name).split('|')[0]}")
         case nodes.Not(

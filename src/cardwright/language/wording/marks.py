@@ -13,6 +13,8 @@ _OPEN, _NEXT, _CLOSE = "\ue000", "\ue001", "\ue002"
 ARTICLE = "\ue003"
 #: The next letter is a capital.
 CAPITAL = "\ue004"
+#: Braces that are to be shown, and so must not be taken for a placeholder's.
+BRACES = "\ue005\ue006"
 
 NUMBER_FORMS = ("signed", "size", "count", "words", "times")
 _WORDS = "zero one two three four five six seven eight nine ten".split()
@@ -43,6 +45,7 @@ def filled(text: str, values: Sequence[int]) -> str:
     found = 1
     while found:
         text, found = _INNERMOST.subn(lambda mark: _spoken(mark[1], values), text)
+    text = text.translate(str.maketrans(BRACES, "{}"))
     text = re.sub(f"{ARTICLE}(?=(.{{0,8}}))", _article, text)
     return re.sub(f"{CAPITAL}+(.?)", lambda start: start[1].upper(), text)
 

@@ -28,12 +28,22 @@ class Lexicon:
         self.indices = {setting: index for index, setting in enumerate(catalogue.settings)}
         #: The piles that are the one home of a noun, and so stand for it.
         self.residents: dict[int, Tag] = {}
+        #: The family that each tag belongs to.
+        self.families = {tag.name: it.name for it in catalogue.families.values() for tag in it.tags}
         for tag in catalogue.tags.values():
-            if len(tag.home) == 1 and self.get("noun", tag.name):
+            if len(tag.home) == 1 and self.get("noun", tag.name) and tag.name not in self.families:
                 self.residents.setdefault(tag.home[0], tag)
 
     def get(self, sort: str, name: str) -> Wording | None:
-        return self.catalogue.wordings.get((sort, name))
+        wordings = self.catalogue.wordings
+        if sort == "tag" and (sort, name) not in wordings:
+            name = self.families.get(name, name)
+        return wordings.get((sort, name))
+
+    def phrase(self, name: str) -> str:
+        """The pack's own way to put one of the generator's stock phrases, or else nothing."""
+        wording = self.get("phrase", name)
+        return wording.text if wording else ""
 
     def name(self, sort: str, name: str) -> str:
         wording = self.get(sort, name)
@@ -53,7 +63,7 @@ class Lexicon:
     def head(self, tags: list[Tag]) -> Tag | None:
         """The narrowest of the nouns: one that fewer piles are home to says more."""
         nouns = [tag for tag in tags if self.get("noun", tag.name)]
-        return min(nouns, key=lambda tag: len(tag.home), default=None)
+        return min(nouns, key=lambda tag: (len(tag.home), tag.home and tag.index), default=None)
 
 
 class Speaker:
@@ -93,7 +103,8 @@ class Speaker:
         self.tallied = False
         self.you = Noun(self, fixed="you", plural=True, extra={"holder", "friendly", "player"})
         homed = lexicon.head([tag for tag in tags if tag.home])
-        name = lexicon.name("noun", homed.name).split("|")[0] if homed else "card"
+        name = lexicon.name("noun", homed.name).split("|")[0] if homed else ""
+        name = name or (lexicon.head(tags) and lexicon.phrase("self")) or "card"
         traits = {"self", *(tag.name for tag in tags)}
         self.me = Noun(self, fixed=f"this {name}", extra=traits, owner=self.you)
 
@@ -149,12 +160,12 @@ class Noun:
         if self is speaker.you:
             return "your" if form == "possessive" else "you"
         if self.known and form != "bare":
-            text = self._again(form)
+            text = self.said_again(form)
         else:
             text = self.first_said = self.phrase(form, implied)
             if speaker.last and speaker.last.known and self._repeats(speaker.last, text):
                 self.known, speaker.last = True, self
-                text = self._again(form)
+                text = self.said_again(form)
         if form != "bare":
             self.known, speaker.last = True, self
             speaker.said.add(self.fixed)
@@ -168,23 +179,28 @@ class Noun:
         definite = self.quantity == other.quantity == "all" and not (self.random or other.random)
         return definite and text == other.first_said
 
-    def _again(self, form: str) -> str:
+    def said_again(self, form: str) -> str:
         speaker = self.speaker
         if self.fixed and (speaker.last is not self or "player" in self.extra):
             return self.fixed
         speaker.pronouns += 1
         if speaker.last is self:
             return ("they" if form == "subject" else "them") if self.is_plural else "it"
-        one, many = self._heads("")
+        one, many = self.heads("")
         return one if self._is_unique() else f"those {many}" if self.is_plural else f"that {one}"
 
     def _is_narrowed(self) -> bool:
         return bool(self.tags or self.adjectives or self.qualifiers or self.other or self.count)
 
-    def _is_unique(self) -> bool:
-        return bool(self.side) and self._heads(self.side)[0].startswith(("the ", "your "))
+    def _is_away(self) -> bool:
+        """Whether it lies in a pile where its rules are not in force."""
+        piles = self.speaker.lexicon.catalogue.piles
+        return any(not (piles[it].active or piles[it].shared) for it in self.extra & piles.keys())
 
-    def _heads(self, side: str) -> tuple[str, str]:
+    def _is_unique(self) -> bool:
+        return bool(self.side) and self.heads(self.side)[0].startswith(("the ", "your "))
+
+    def heads(self, side: str) -> tuple[str, str]:
         lexicon = self.speaker.lexicon
         head = lexicon.head(self.tags) or next(iter(self._unworded()), None)
         special = head and side and lexicon.get("noun", f"{side} {head.name}")
@@ -212,18 +228,29 @@ class Noun:
             "" if any(it in lexicon.catalogue.piles for it in self.extra & implied) else self.place
         )
         side = "" if self.side in implied or place else self.side
+        # As in `a creature you control`.
+        belonging = side and lexicon.phrase(side)
+        side = "" if belonging else side
         if form == "from":
             place = re.sub("^in ", "from ", place)
         if self.quantity == "one" and place.startswith("among ") and not self._is_narrowed():
             return joined("a random" if self.random else "", "one of", place.removeprefix("among "))
         if self._is_unique() and side and not (self.adjectives or self.qualifiers):
-            return self._heads(side)[0]
+            return self.heads(side)[0]
         whole = self.quantity == "all" and not self.count and form not in ("bare", "many", "one")
         yours = whole and side == "friendly" and not self.adjectives and form != "all"
-        one, many = self._heads("" if yours else side)
+        one, many = self.heads("" if yours else side)
         described = self._unworded()[0 if self.name or lexicon.head(self.tags) else 1 :]
         # Of two nouns that no pile is home to, neither implies the other.
         kinds = [it for it in self.tags if not it.home and lexicon.get("noun", it.name)]
+        head = lexicon.head(self.tags)
+        if lexicon.phrase("elsewhere") and head and head.home:
+            # Nouns that share a home may share a card, too.
+            others = [it for it in self.tags if it is not head and it.home]
+            others = [it for it in others if it not in lexicon.residents.values()]
+            kinds = [head, *kinds, *(it for it in others if lexicon.get("noun", it.name))]
+        if (elsewhere := lexicon.phrase("elsewhere")) and self.tags and self._is_away():
+            one, many = f"{one} {elsewhere}", f"{one} {plural(elsewhere)}"
         keywords = [
             lexicon.name("keyword", it.name) for it in self.tags if lexicon.get("keyword", it.name)
         ]
@@ -235,21 +262,25 @@ class Noun:
             *(lexicon.name("noun", tag.name).split("|")[0] for tag in kinds[1:]),
         )
         after = joined(
-            "with " + " and ".join(keywords) if keywords else "", *self.qualifiers, place
+            belonging,
+            "with " + " and ".join(keywords) if keywords else "",
+            *self.qualifiers,
+            place,
         )
         if form in ("bare", "many"):
             return joined("other" if other else "", before, one if form == "bare" else many, after)
         if self.quantity == "the":
             number = self.count.say("|" + self.count.say() + " ") if self.count else ""
-            head = self.count.say(f"{one}|{many}") if self.count else one
-            return joined("the", before, number + head, after)
+            word = self.count.say(f"{one}|{many}") if self.count else one
+            return joined("the", before, number + word, after)
         if self.count:
             words = self.count.say("words"), "other" if other else ""
             return joined(*words, before, self.count.say(f"{one}|{many}"), after)
         if whole:
             determiner = "your" if yours else "all"
             # An adjective such as one for neighbours narrows it enough, as does being a subject.
-            if (self.adjectives and not side) or (form == "subject" and side == "enemy"):
+            is_plain = belonging or (form == "subject" and lexicon.phrase("friendly"))
+            if is_plain or (self.adjectives and not side) or (form, side) == ("subject", "enemy"):
                 determiner = ""
             return joined(determiner, "other" if other else "", before, many, after)
         return joined("another" if other else marks.ARTICLE, before, one, after)

@@ -126,14 +126,16 @@ def _filled(wording: Wording, fillers: dict[str, Filler]) -> str:
     return text and joined(text, *(it.tail for it in amounts if isinstance(it, Amount)))
 
 
-def performed(speaker: Speaker, statement: steps.Perform, times: Amount | None = None) -> str:
+def performed(
+    speaker: Speaker, statement: steps.Perform, times: Amount | None = None, sort: str = "verb"
+) -> str:
     """`times` counts the card that it names; see `can_count`."""
     pattern = pattern_of(statement.verb.slots)
     me, *arguments = (values.filler(speaker, it) for it in statement.arguments)
     for value, filler in zip(statement.arguments[1:], arguments, strict=True):
         if isinstance(filler, Amount) and _is_full(speaker, value, statement.arguments[1:]):
             filler.traits.add("full")
-    wording = speaker.lexicon.get("verb", pattern)
+    wording = speaker.lexicon.get(sort, pattern) or speaker.lexicon.get("verb", pattern)
     if wording:
         fillers = {"self": me, **dict(zip(wording.slots, arguments, strict=True))}
         for name, filler in fillers.items():

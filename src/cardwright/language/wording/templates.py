@@ -62,10 +62,23 @@ class Wording:
         case = self.case_for(fillers)
 
         def say(found: re.Match[str]) -> str:
-            said = fillers[found[1]].say(found[2] or "", case.needs.get(found[1], frozenset()))
-            return marks.CAPITAL + said if case.text.endswith(": ", 0, found.start()) else said
+            filler, implied = fillers[found[1]], case.needs.get(found[1], frozenset())
+            if found[2] == "numbered":
+                said = _numbered(filler, implied, fillers)
+            else:
+                said = filler.say(found[2] or "", implied)
+            return (
+                marks.CAPITAL + said if case.text.endswith((": ", ". "), 0, found.start()) else said
+            )
 
         return PLACEHOLDER.sub(say, case.text).strip()
+
+
+def _numbered(noun: Filler, implied: frozenset[str], fillers: Mapping[str, Filler]) -> str:
+    """One or many, to agree with the first number among the placeholders."""
+    one, many = (noun.say(form, implied) for form in ("bare", "many"))
+    amounts = (it for it in fillers.values() if isinstance(it, Amount))
+    return next(amounts, Amount("1")).say(f"{one}|{many}")
 
 
 @dataclass

@@ -230,6 +230,8 @@ def condition(speaker: Speaker, test: Expression, holds: bool = True) -> str:
             owner = groups.noun(speaker, test.subject)
             has = owner.say("has|have" if holds else "lacks|lack")
             return f"{owner.say('subject')} {has} {spaced(test.rule.name)}"
+        case nodes.HasFamily() | nodes.Related() | nodes.CanAnnounce():
+            return _relation(speaker, test, holds)
         case nodes.Sees():
             viewer, seen = (groups.noun(speaker, it).say() for it in (test.viewer, test.subject))
             return f"{viewer} {'can' if holds else 'cannot'} see {seen}"
@@ -250,6 +252,24 @@ def condition(speaker: Speaker, test: Expression, holds: bool = True) -> str:
     if holds or not text:
         return text
     return f"{text[:-1]} does not apply" if text.endswith(":") else f"not {text}"
+
+
+def _relation(
+    speaker: Speaker, test: nodes.HasFamily | nodes.Related | nodes.CanAnnounce, holds: bool
+) -> str:
+    subject, *others = (
+        groups.noun(speaker, it) for it in test.children() if isinstance(it, Expression)
+    )
+    opening, has = subject.say("subject"), subject.say("has|have")
+    if isinstance(test, nodes.CanAnnounce):
+        return f"{opening} {'can' if holds else 'cannot'} announce {spaced(test.moment.name)}"
+    if isinstance(test, nodes.Related):
+        name = field_name(speaker, test.relation.name)
+        return joined(opening, has, "" if holds else "no", name, "from", others[0].say())
+    what = f"{marks.ARTICLE if holds else 'no'} {spaced(test.family.name).lower()}"
+    if others:
+        return f"{opening} {subject.say('shares|share')} {what} with {others[0].say()}"
+    return f"{opening} {has} {what}"
 
 
 def _arrived(speaker: Speaker, test: nodes.Within, pile: str) -> bool:
