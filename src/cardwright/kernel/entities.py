@@ -5,6 +5,7 @@ from cardwright.kernel.core import Entity, copy_words
 from cardwright.kernel.effects import (
     copy_given,
     drop_all_records,
+    drop_record,
     revive_printed,
     strip,
     wake_printed,
@@ -18,20 +19,24 @@ from cardwright.kernel.layout import (
     age,
     annex,
     born,
+    first_record,
     kind,
     listed,
     marks,
     modified,
     next_in_pile,
+    next_on_host,
     pile,
     previous_in_pile,
     reckoning,
+    record_giver,
+    row_fields,
     seats,
     tags,
     zone,
 )
 from cardwright.kernel.limits import fail
-from cardwright.kernel.linked import bound_fields, zone_watch
+from cardwright.kernel.linked import ROW_FIELDS, TAG_WORDS, bound_fields, zone_watch
 from cardwright.kernel.piles import next_age, push_with_contents, put, takes_cards, unlink
 from cardwright.kernel.sight import (
     COUNTING_SEATS,
@@ -105,6 +110,29 @@ def reset(entity: Entity, printed: Entity) -> None:
         conceal(entity)
         count_only_by(entity, 0)
     copy_words(tags.address + entity, tags.address + printed, PRINTED_WORDS)
+    bound_fields(entity)
+    Game.changed = -1
+
+
+def recast(entity: Entity, printed: Entity) -> None:
+    """Swap what is printed on an entity, and leave all that has happened to it."""
+    if not is_real(entity) or not printed or kind[printed] == kind[entity]:
+        return
+    printed = kind[printed]
+    was = kind[entity]
+    record = first_record[entity]
+    while record:
+        record = next_on_host[record] if record_giver[record] else drop_record(record)
+    kind[entity] = printed
+    wake_printed(entity, GONE, zone[entity])
+    conceal(entity)
+    count_only_by(entity, 0)
+    for offset in range(TAG_WORDS):
+        gone = marks[was + offset]
+        marks[entity + offset] = marks[entity + offset] & ~gone | marks[printed + offset]
+        tags[entity + offset] = tags[entity + offset] & ~gone | marks[printed + offset]
+    for offset in range(ROW_FIELDS):
+        row_fields[entity + offset] += row_fields[printed + offset] - row_fields[was + offset]
     bound_fields(entity)
     Game.changed = -1
 

@@ -190,6 +190,14 @@ def reset(reader: Reader) -> list[Statement]:
     return for_each_of(reader, entities, lambda it: Reset(span_of(reader), it, kind, is_copy))
 
 
+@form("recast")
+def recast(reader: Reader) -> list[Statement]:
+    entities = subjects(reader)
+    reader.cursor.expect("as")
+    kind, span = reader.read(Type.KIND), span_of(reader)
+    return for_each_of(reader, entities, lambda it: Reset(span, it, kind, keeps_state=True))
+
+
 @form("reveal")
 def reveal(reader: Reader) -> list[Statement]:
     shown = subjects(reader)

@@ -152,6 +152,8 @@ class Reset(Statement):
     #: A kind, or the entity to become a copy of.
     kind: Expression | None
     is_copy: bool = False
+    #: Only what is printed changes.
+    keeps_state: bool = False
 
 
 @dataclass(eq=False)

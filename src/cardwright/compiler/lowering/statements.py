@@ -282,7 +282,8 @@ class Body:
     def _(self, statement: nodes.Reset) -> None:
         entity = self.out.atom(self.value(statement.entity), Type.ENTITY)
         printed = self.value(statement.kind) if statement.kind else f"kind[{entity}]"
-        self.out.line(f"{'become_copy' if statement.is_copy else 'reset'}({entity}, {printed})")
+        plain = "recast" if statement.keeps_state else "reset"
+        self.out.line(f"{'become_copy' if statement.is_copy else plain}({entity}, {printed})")
 
     @lower.register
     def _(self, statement: nodes.Mark) -> None:
