@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from cardwright.cli.output import counted, fail, print_json
+from cardwright.cli.output import AsJson, counted, fail, print_json
 
 if TYPE_CHECKING:
     from cardwright.importers.outcome import Outcome
@@ -29,6 +29,24 @@ def import_cards() -> None:
     Example:
       cardwright import wagic Res/sets --out wagic
     """
+
+
+@imports.command()
+def wagic(
+    sets: Annotated[str, typer.Argument(metavar="SETS_DIR", help="Wagic's `sets` folder.")],
+    out: Out,
+    force: Force = False,
+    as_json: AsJson = False,
+) -> None:
+    """Turn Wagic's cards into a pack that uses `magic`.
+
+    \b
+    Example:
+      cardwright import wagic Res/sets --out wagic
+    """
+    from cardwright.importers.wagic.importing import import_wagic
+
+    run(lambda: import_wagic(Path(sets)), out, force, as_json)
 
 
 def run(translate: Callable[[], "Outcome"], out: str, force: bool, as_json: bool) -> None:

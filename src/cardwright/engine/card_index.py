@@ -28,6 +28,8 @@ class Entry(msgspec.Struct, omit_defaults=True):
     #: The archetypes of the tokens that it makes.
     tokens: list[str] = []
     is_token: bool = False
+    #: Its activated abilities in Wagic's order: a symbol for each that only taps for that mana.
+    menu: list[str] = []
 
 
 class Index(msgspec.Struct):
