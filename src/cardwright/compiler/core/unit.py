@@ -3,12 +3,27 @@
 import ast
 from collections import defaultdict
 from collections.abc import Collection, Iterable
+from functools import cache
+from types import CodeType
 from typing import Any
 
 from cardwright.compiler.core import pausing
 from cardwright.compiler.core.reader import read_function
 from cardwright.compiler.core.tree import CoreError, Function, Program
 from cardwright.kernel import core
+
+
+def _parsed(source: str, origin: str) -> tuple[list[ast.FunctionDef], CodeType]:
+    nodes = ast.parse(source, origin).body
+    layout = [
+        it for it in nodes if not isinstance(it, ast.FunctionDef | ast.Import | ast.ImportFrom)
+    ]
+    functions = [it for it in nodes if isinstance(it, ast.FunctionDef)]
+    return functions, compile(ast.Module(layout, []), origin, "exec")
+
+
+#: The kernel's text is the same for every game that a process compiles.
+_parsed_once = cache(_parsed)
 
 
 class Unit:
@@ -27,16 +42,13 @@ class Unit:
 
     def add(self, source: str, origin: str) -> None:
         """Run a source's top level, and keep its functions for linking."""
-        layout: list[ast.stmt] = []
-        for node in ast.parse(source, origin).body:
-            if isinstance(node, ast.FunctionDef):
-                if node.name in self._definitions or node.name in self.names:
-                    raise CoreError(f"{origin}: `{node.name}` is defined twice")
-                self._definitions[node.name] = node
-            elif not isinstance(node, ast.Import | ast.ImportFrom):
-                layout.append(node)
-        if layout:
-            exec(compile(ast.Module(layout, []), origin, "exec"), self.names)
+        parse = _parsed_once if origin.startswith("kernel/") else _parsed
+        functions, layout = parse(source, origin)
+        for node in functions:
+            if node.name in self._definitions or node.name in self.names:
+                raise CoreError(f"{origin}: `{node.name}` is defined twice")
+            self._definitions[node.name] = node
+        exec(layout, self.names)
 
     def exports(self) -> list[str]:
         return [
