@@ -30,8 +30,9 @@ FILES = [
     for path in sorted((ROOT / folder).rglob("*.ledger"))
     if re.search(r"^  on start", path.read_text(encoding="utf-8"), re.MULTILINE)
 ]
-# `duel` has no cards of its own, so it is played with those of its example.
-GAMES = list(dict.fromkeys([*(it for it in shipped_packs() if it != "duel"), *DECKS, *FILES]))
+# These have no cards of their own, so they are played with those of their examples.
+CARDLESS = ("duel", "spellsource")
+GAMES = list(dict.fromkeys([*(it for it in shipped_packs() if it not in CARDLESS), *DECKS, *FILES]))
 
 seeds = st.integers(0, 2**64 - 1)
 every_game = pytest.mark.parametrize("name", GAMES)

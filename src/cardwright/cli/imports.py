@@ -49,6 +49,26 @@ def wagic(
     run(lambda: import_wagic(Path(sets)), out, force, as_json)
 
 
+@imports.command()
+def spellsource(
+    folders: Annotated[
+        list[str], typer.Argument(metavar="CARDS_DIR...", help="Folders of .json cards.")
+    ],
+    out: Out,
+    force: Force = False,
+    as_json: AsJson = False,
+) -> None:
+    """Import Spellsource's JSON cards, as a pack that uses `spellsource`.
+
+    \b
+    Example:
+      cardwright import spellsource cards test_cards --out community
+    """
+    from cardwright.importers.spellsource.catalogue import translate
+
+    run(lambda: translate(folders), out, force, as_json)
+
+
 def run(translate: Callable[[], "Outcome"], out: str, force: bool, as_json: bool) -> None:
     """The status is 0 if a pack was written, even one that lacks some cards."""
     from cardwright.importers import report

@@ -182,6 +182,26 @@ def give_printed(printed: Entity, host: Entity, giver: Entity) -> None:
         entry += 1
 
 
+def give_parts(original: Entity, moment: int, host: Entity, giver: Entity) -> None:
+    """Attach copies of an entity's parts for one moment: the printed ones, and then the given."""
+    if not original or not is_real(host) or not zone[host]:
+        return
+    latest = Game.clock
+    entry = kind_parts[kind[original] + moment]
+    while lists[entry]:
+        muted = tags[original] & MUTED != 0 and not rule_innate[lists[entry]]
+        if not muted and has_room_for(lists[entry], host):
+            add_record(lists[entry], host, giver if giver else host, next_stamp())
+        entry += 1
+    record = first_record[original]
+    while record and record_stamp[record] <= latest:
+        rule = record_rule[record]
+        if rule_moment[rule] == moment + 1 and has_room_for(rule, host):
+            twin = add_record(rule, host, record_giver[record], next_stamp())
+            copy_words(captured.address + twin, captured.address + record, CAPTURES)
+        record = next_on_host[record]
+
+
 def has_room_for(rule: int, host: Entity) -> bool:
     moment = rule_moment[rule] - 1
     if moment < 0 or not moment_limit[moment]:

@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from cardwright.language.blocks import for_each_of, form, once, span_of, subjects
+from cardwright.language.coercion import as_reference
 from cardwright.language.cursor import refuse_children
 from cardwright.language.diagnostics import Span, problem
 from cardwright.language.expression_nodes import Expression, Only, Variable
@@ -39,7 +40,9 @@ def give(reader: Reader) -> list[Statement]:
     """`give [EFFECT | CHANGES] to GROUP [DURATION] [as LAYER]`; with neither, a block of rules."""
     cursor, scope, vocabulary = reader.cursor, reader.scope, reader.vocabulary
     span, line = span_of(reader), cursor.line
-    if cursor.at("rules", "of") or cursor.at("effects", "of"):
+    if cursor.token.text in ("rules", "effects", *reader.catalogue.moments) and (
+        cursor.peek().text == "of"
+    ):
         return _give_copies(reader)
     effect, changes = None, []
     if reader.upcoming() in vocabulary.effects:
@@ -73,12 +76,18 @@ def give(reader: Reader) -> list[Statement]:
 
 def _give_copies(reader: Reader) -> list[Statement]:
     cursor, span, me = reader.cursor, span_of(reader), reader.scope.me
-    printed = cursor.take().text == "rules"
-    cursor.expect("of")
-    original = reader.read(Type.KIND if printed else Type.ENTITY)
+    word = cursor.token.text
+    printed, moment = word == "rules", None
+    if word in ("rules", "effects"):
+        cursor.expect(word, "of")
+        original = reader.read(Type.KIND if printed else Type.ENTITY)
+    else:
+        moment = reader.declared(reader.catalogue.moments, "moment")
+        cursor.expect("of")
+        original = as_reference(reader.anything(), span)
     cursor.expect("to")
     gifts = for_each_of(
-        reader, subjects(reader), lambda host: GiveCopies(span, original, host, me, printed)
+        reader, subjects(reader), lambda host: GiveCopies(span, original, host, me, printed, moment)
     )
     refuse_children(cursor.line)
     return [*gifts, Refresh(span, automatic=True)]

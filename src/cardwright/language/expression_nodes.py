@@ -131,6 +131,8 @@ class Conditional(Expression):
 class HasTag(Expression):
     subject: Expression
     tag: Tag
+    #: Asks what modifiers start from, and not what they make of it.
+    marked: bool = False
 
 
 @dataclass(eq=False)

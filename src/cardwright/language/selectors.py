@@ -195,6 +195,9 @@ def noun_phrase(reader: Reader) -> Expression | None:
             homes += [tag.home] if tag.home else []
         elif word in catalogue.families:
             tests.append(_tagged(reader, member))
+        elif word == "marked" and cursor.peek().text in catalogue.tags:
+            cursor.take()
+            tests.append(HasTag(Type.TRUTH, member, reader.declared(catalogue.tags, "tag"), True))
         elif word in reader.vocabulary.adjectives:
             adjective = reader.vocabulary.adjectives[word]
             tests.append(phrases.used_on(reader, adjective, member, cursor.take().span))

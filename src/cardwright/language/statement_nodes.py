@@ -210,6 +210,8 @@ class GiveCopies(Statement):
     giver: Expression
     #: Its printed rules; otherwise, the effects that it was given.
     printed: bool
+    #: Only its parts for this moment, both printed and given.
+    moment: Moment | None = None
 
 
 @dataclass(eq=False)

@@ -38,11 +38,15 @@ class Sandbox:
             fewest = self._workshop.vocabulary.catalogue.fewest_players
             seats = checked_players(self._workshop, players or fewest, Span("players"))
         report.raise_if_any()
-        self._scope = play_scope(seats)
+        self._seats, self._seed = seats, seed
+        self.reset()
+
+    def reset(self) -> None:
+        """Clear the table and forget all names. It is far quicker than a new `Sandbox`."""
+        self._scope = play_scope(self._seats)
         assert self._scope.pins is not None
-        self._director = Director(
-            Stage(self._workshop, self._workshop.compiler.links, seats, seed), self._scope.pins
-        )
+        stage = Stage(self._workshop, self._workshop.compiler.links, self._seats, self._seed)
+        self._director = Director(stage, self._scope.pins)
 
     def run(self, steps: str) -> None:
         """Run one or more steps. The names that they give last from call to call.

@@ -84,7 +84,8 @@ def value(out: Writer, expression: Expression) -> str:
             return f"({chosen} if {value(out, expression.condition)} else {otherwise})"
         case HasTag():
             word, bit = divmod(expression.tag.index, 32)
-            return f"(tags[{value(out, expression.subject)} + {word}] & {1 << bit} != 0)"
+            column = "marks" if expression.marked else "tags"
+            return f"({column}[{value(out, expression.subject)} + {word}] & {1 << bit} != 0)"
         case HasFamily():
             return _has_family(out, expression)
         case Related():

@@ -335,7 +335,10 @@ class Body:
     @lower.register
     def _(self, statement: nodes.GiveCopies) -> None:
         original, host = self.value(statement.original), self.value(statement.host)
-        if statement.printed:
+        if statement.moment:
+            moment, giver = self.out.plan.moments[statement.moment], self.value(statement.giver)
+            self.out.line(f"give_parts({original}, {moment}, {host}, {giver})")
+        elif statement.printed:
             self.out.line(f"give_printed({original}, {host}, {self.value(statement.giver)})")
         else:
             self.out.line(f"copy_given({original}, {host})")

@@ -76,6 +76,9 @@ def step(speaker: Speaker, statement: steps.Statement) -> str:
         case steps.Strip():
             what = spaced(statement.effect.name) if statement.effect else "all given effects"
             return f"remove {what} from {say(statement.host)}"
+        case steps.GiveCopies(moment=moment) if moment:
+            whose = say(values.without_kind(statement.original))
+            return f"give {say(statement.host)} the {moment.name} effects of {whose}"
         case steps.GiveCopies():
             what = "printed rules" if statement.printed else "given effects"
             original = values.without_kind(statement.original)

@@ -1,0 +1,1 @@
+"""Spellsource's test cases, run in a sandbox of its imported cards."""

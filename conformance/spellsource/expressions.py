@@ -1,0 +1,209 @@
+"""A case's expressions, put to the sandbox in the rules language."""
+
+import operator
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+import cardwright
+
+ZONES = {
+    "hand": "{}.Hand",
+    "deck": "({}.Deck sorted by position descending)",
+    "battlefield": "{}.Board",
+    "graveyard": "{}.remains",
+    "weapon": "{}.Armory",
+    "hero_power": "{}.Power",
+    "secret": "{}.Secrets",
+    "quest": "{}.Quests",
+}
+_PROPERTIES = {
+    "hp": "{}.Health",
+    "max_hp": "{}.MaxHealth",
+    "attack": "{}.recorded_attack",
+    "base_attack": "{}.base_attack",
+    "base_hp": "{}.base_health",
+    "armor": "{}.Armor",
+    "mana": "{}.Mana",
+    "base_cost": "{}.base_cost",
+    "owner": "{}.seat",
+    "destroyed": "{} is destroyed",
+    "can_attack": "{} is ready",
+}
+_ARITHMETIC = {"+": operator.add, "-": operator.sub, "*": operator.mul, "==": operator.eq}
+#: Attributes whose names in the pack are not their own, run together.
+_ATTRIBUTES = {
+    "UNTARGETABLE_BY_SPELLS": "Elusive",
+    "AURA_UNTARGETABLE_BY_SPELLS": "AuraElusive",
+    "UNTARGETABLE_BY_OPPONENT_SPELLS": "ElusiveToEnemies",
+    "CANNOT_REDUCE_HP_BELOW_1": "Unyielding",
+    "CANNOT_ATTACK_HEROES": "SparesHeroes",
+    "TAKE_DOUBLE_DAMAGE": "Vulnerable",
+    "AURA_TAKE_DOUBLE_DAMAGE": "Vulnerable",
+    "REMOVES_SELF_AT_END_OF_TURN": "Fleeting",
+    "SUMMONING_SICKNESS": "Asleep",
+    "ROASTED": "WasRoasted",
+    "DISCARDED": "WasDiscarded",
+    "DESTROYED": "Doomed",
+    "BATTLECRY": "Opener",
+    "DEATHRATTLES": "rattled",
+    "SILENCED": "silenced",
+    "ENRAGED": "damaged",
+    **{f"RESERVED_BOOLEAN_{n}": f"Flag{n}" for n in range(1, 6)},
+    **{f"RESERVED_INTEGER_{n}": f"Note{n}" for n in range(1, 6)},
+    "NUMBER_OF_ATTACKS": "attacks_left",
+    "TEMPORARY_ATTACK_BONUS": "TurnAttack",
+    "CONDITIONAL_ATTACK_BONUS": "ConditionalAttack",
+    "AURA_SPELL_DAMAGE": "SpellDamage",
+    "HP": "Health",
+    "MAX_HP": "MaxHealth",
+    "HP_BONUS": "HealthBonus",
+    "EXTRA_TURN": "ExtraTurns",
+    "OVERLOAD": "Owed",
+    "INVOKED": "Invocations",
+    "SUPREMACIES_THIS_GAME": "Supremacies",
+    "TOTAL_HP_INCREASES": "HealthGained",
+    "TOTAL_DAMAGE_RECEIVED": "DamageTaken",
+    "TOTAL_KILLS": "Kills",
+}
+
+
+class Difference(Exception):
+    """What stops a case."""
+
+
+@dataclass(frozen=True)
+class Entity:
+    #: The sandbox's name for it.
+    name: str
+    #: How many transformations the game had seen when it was found.
+    since: int
+    #: A card that is played as an actor goes on as the actor's stub.
+    is_card: bool
+
+    @property
+    def live(self) -> str:
+        return f"{self.name}.card" if self.is_card else self.name
+
+    def __str__(self) -> str:
+        return f"(reading of {self.live} after {self.since})"
+
+
+@dataclass
+class Reader:
+    table: cardwright.Sandbox
+    #: The id of each archetype that the case can meet.
+    ids: Mapping[str, str]
+    bound: dict[str, Any] = field(default_factory=dict)
+    names: int = 0
+
+    def fresh(self) -> str:
+        self.names += 1
+        return f"entity{self.names}"
+
+    def found(self, expression: str, what: object) -> Entity:
+        name = self.fresh()
+        self.table.run(f"let {name} = {expression}")
+        if not self.table.value(name):
+            raise Difference(f"there is no {what}")
+        return self.named(name)
+
+    def named(self, name: str) -> Entity:
+        since = self.table.value("SnapshotsTaken")
+        assert isinstance(since, int)
+        return Entity(name, since, bool(self.table.value(f"{name} is not Actor")))
+
+    def entity(self, expression: Any) -> Entity:
+        result = self.value(expression)
+        if not isinstance(result, Entity):
+            raise Difference(f"{expression} is not an entity")
+        return result
+
+    def comparable(self, expression: Any) -> Any:
+        result = self.value(expression)
+        return self.table.value(str(result)) if isinstance(result, Entity) else result
+
+    def value(self, expression: Any) -> Any:
+        if not isinstance(expression, list):
+            return expression
+        ask = self.table.value
+        match expression:
+            case ["var", str(name)] if name in self.bound:
+                return self.bound[name]
+            case ["player", 0 | 1 as seat]:
+                return Entity(f"player{seat}", 0, False)
+            case ["hero", 0 | 1 as seat]:
+                return self.found(f"player{seat}.hero", expression)
+            case ["at", 0 | 1 as seat, str(zone), position] if zone in ZONES:
+                cards, skipped = ZONES[zone].format(f"player{seat}"), self.value(position)
+                if skipped < 0:
+                    raise Difference(f"there is no {expression}")
+                return self.found(f"first of (beyond {skipped:d} of {cards})", expression)
+            case ["newest_minion", 0 | 1 as seat]:
+                return self.found(f"last of (player{seat}.Board sorted by age)", expression)
+            case ["transformed", subject]:
+                return self.found(f"{self.entity(subject)}.latest", expression)
+            case [str(sign), left, right] if sign in _ARITHMETIC:
+                return _ARITHMETIC[sign](self.comparable(left), self.comparable(right))
+            case [str(name), subject] if name in _PROPERTIES:
+                return ask(_PROPERTIES[name].format(self.entity(subject)))
+            case ["cost", 0 | 1, subject]:
+                return ask(f"{self.entity(subject)}.price")
+            case ["card_id", subject]:
+                return self.id_of(self.entity(subject))
+            case ["zone", subject]:
+                return self.zone(self.entity(subject))
+            case ["count", 0 | 1 as seat, str(zone), *only] if zone in ZONES and len(only) < 2:
+                kinds = [f"kind == {name}" for name, id in self.ids.items() if id in only]
+                test = " or ".join(kinds) or ("no" if only else "yes")
+                return ask(f"count of ({ZONES[zone].format(f'player{seat}')} where {test})")
+            case ["attribute", subject, str(name)]:
+                return int(self.attribute(self.entity(subject), name))
+            case ["has", subject, str(name)]:
+                return bool(self.attribute(self.entity(subject), name))
+            case ["can_play", 0 | 1 as seat, subject]:
+                return self.can_play(f"player{seat}", self.entity(subject).live)
+        raise Difference(f"{expression} is not an expression")
+
+    def id_of(self, entity: Entity) -> str:
+        for name, id in self.ids.items():
+            if self.table.value(f"{entity}.kind == {name}"):
+                return id
+        return f"the id of {self.table.value(str(entity))}"
+
+    def zone(self, entity: Entity) -> str:
+        def lies_in(group: str) -> bool:
+            return bool(self.table.value(f"{entity} in {group.format(f'{entity}.holder')}"))
+
+        others = {"hero": "({}.Throne without Defeated)", "set_aside_zone": "{}.SetAside"}
+        for name, group in (ZONES | others).items():
+            if lies_in(group):
+                return name
+        # A minion that leaves without dying is not kept, but Spellsource buries it.
+        buried = self.table.value(f"{entity} is Defeated or {entity} is Doomed Actor")
+        return "graveyard" if buried else "removed_from_play"
+
+    def attribute(self, entity: Entity, attribute: str) -> Any:
+        name = _ATTRIBUTES.get(attribute, attribute.title().replace("_", ""))
+        if not name.replace("_", "").isalnum():
+            raise Difference(f"{attribute} is not an attribute")
+        own = [] if attribute.startswith("AURA_") else [f"{entity} is marked {name}"]
+        for question in (*own, f"{entity} is {name}", f"{entity}.{name}"):
+            try:
+                return self.table.value(question)
+            except cardwright.InputError:
+                continue
+        raise Difference(f"the pack has no attribute {attribute}")
+
+    def can_play(self, player: str, card: str) -> bool:
+        if not self.table.value(f"{card}.holder == {player}"):
+            return False
+        self.table.run(f"give Trying to {card}")
+        try:
+            self.table.run(f"act {player} Try {card}")
+        except cardwright.IllegalOption as refusal:
+            wants_target = refusal.reason == "NoTarget"
+            return wants_target and bool(self.table.value(f"count of targets for play of {card}"))
+        finally:
+            self.table.run(f"strip Trying from {card}")
+        return True

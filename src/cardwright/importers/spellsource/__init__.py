@@ -1,0 +1,1 @@
+"""Spellsource's JSON cards, translated by tables of their classes."""
