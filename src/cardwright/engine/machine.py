@@ -74,9 +74,11 @@ class Machine:
 
     def tune(self, tuning: Tuning) -> None:
         if tuning != self._tuning:
-            defaults = [(index, self.manifest.settings[index].value) for index, _ in self._tuning]
-            for index, value in (*defaults, *tuning):
-                self.exports["set_number"](index, value)
+            before = dict(self._tuning)
+            defaults = {index: self.manifest.settings[index].value for index in before}
+            for index, value in (defaults | dict(tuning)).items():
+                if before.get(index) != value:
+                    self.exports["set_number"](index, value)
             self._tuning = tuning
 
     def set_logging(self, wanted: int) -> None:

@@ -126,7 +126,7 @@ def _aim(reader: Reader, moment: Moment, terms: Terms) -> Aim:
         message = f"there is a target called `{variable.name}` already"
         raise problem("duplicate", message, span, "end this line with `as NAME`")
     reader.vocabulary.prompts.setdefault(_TARGET, set()).add("one" if most is _ONE else "group")
-    return Aim(variable, group, legal, fewest, most)
+    return Aim(variable, group, legal, fewest, most, span)
 
 
 def needs_of(terms: Terms) -> list[Requirement]:
@@ -204,7 +204,7 @@ class _Halves:
         return first + paying, [*recalling, *second, *modes, *terms.body]
 
     def choosing(self, aim: Aim, group: Expression, who: Expression, slot: int) -> list[Statement]:
-        span, owner = self.span, aim.variable.owner
+        span, owner = aim.span, aim.variable.owner
         picks, pick = Variable(Type.GROUP, "picks", owner), Variable(Type.ENTITY, "pick", owner)
         statements: list[Statement] = [
             ChooseMembers(span, who, _TARGET, picks, group, aim.fewest, aim.most, False, False),

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 
+from cardwright.language.diagnostics import Span
 from cardwright.language.expression_nodes import Expression, Variable
 from cardwright.language.model import Requirement
 from cardwright.language.statement_nodes import Statement
@@ -15,6 +16,7 @@ class Aim:
     legal: Expression
     fewest: Expression
     most: Expression
+    span: Span
 
 
 @dataclass(eq=False, slots=True)

@@ -60,6 +60,8 @@ class Adapter:
     OTHER_KEYS: ClassVar[tuple[str, ...]] = ()
     #: Where a test starts if it does not say. The default is the glossary's last phase.
     USUAL_PHASE: ClassVar[str | None] = None
+    #: The lines of a trace that would only be in the way.
+    UNTRACED: ClassVar[re.Pattern[str] | None] = None
 
     def __init__(self, bench: Bench, glossary: Glossary, names: CardNames, case: Case) -> None:
         self.bench, self.glossary, self.names, self.case = bench, glossary, names, case

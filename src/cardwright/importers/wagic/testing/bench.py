@@ -150,6 +150,12 @@ class Bench(Stage):
     def archetype_of(self, entity: int) -> str:
         return self.manifest.cards[self.word("kind_number", self.word("kind", entity))].name
 
+    def own_abilities(self, entity: int) -> list[str]:
+        """Those that are written out on its card, in the order of their lines."""
+        stem = self.archetype_of(entity)
+        named = (it.name for it in self.manifest.abilities if it.name.startswith(stem))
+        return [name for name in named if self.is_printed_on(name, entity)]
+
     def slot(self, name: str) -> int:
         return self.word("pins", 2 * _PINS[name] + 1)
 

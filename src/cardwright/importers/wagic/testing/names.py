@@ -80,6 +80,12 @@ class CardNames:
                 return Named(self._title(own[0]), own[0], code)
         return None
 
+    def menu_of(self, archetype: str) -> list[str]:
+        """The order of a card's abilities in Wagic, as the index has it."""
+        title = self._outline.titles.get(archetype, "")
+        found = self._printings.find(title) if self._printings else None
+        return found[0].menu if found else []
+
     def _title(self, archetype: str) -> str:
         title = self._outline.titles[archetype]
         return spaced(title) if title == archetype else title

@@ -117,5 +117,6 @@ def _run(adapter: Adapter, traced: bool) -> Verdict:
         assert problem.diagnostic
         verdict.faults.append(problem.diagnostic)
     if traced:
-        verdict.trace = list(trace(bench.log.events, history, {}))
+        lines, untraced = trace(bench.log.events, history, {}), adapter.UNTRACED
+        verdict.trace = [it for it in lines if not (untraced and untraced.search(it))]
     return verdict

@@ -57,6 +57,9 @@ def _written(pool: Counter[str]) -> str:
 class MagicAdapter(Adapter):
     OTHER_KEYS = (_POOL_KEY, "rvalues")
     USUAL_PHASE = "firstmain"
+    UNTRACED = re.compile(
+        r"ability = (Pass|TestWait)\b|\. (StateChecked|Triggered by game#|Moving )"
+    )
 
     def __init__(self, bench: Bench, glossary: Glossary, names: CardNames, case: Case) -> None:
         super().__init__(bench, glossary, names, case)
@@ -158,6 +161,7 @@ class MagicAdapter(Adapter):
     def _obey(self, command: Words) -> bool:
         flow, text = self._flow, command.text
         if text in ("yes", "no"):
+            flow.skip_to_offer()
             return self._accept() if text == "yes" else self._refuse()
         self._settle()
         if text in ("ai", "human"):
@@ -283,7 +287,9 @@ class MagicAdapter(Adapter):
             return flow.pause is Pause.ORDERING and move_up(self.bench, entities[-1])
         if entities[-1] in map(self.figure, PLAYERS.values()):
             return False
-        entries = entries_for(flow, entities[-1])
+        entries = entries_for(
+            flow, entities[-1], self.names.menu_of(self.bench.archetype_of(entities[-1]))
+        )
         if len(entries) == 1:
             self._entries = []
             return self._begin(entries[0])
@@ -295,7 +301,10 @@ class MagicAdapter(Adapter):
         return self._proceed()
 
     def _proceed(self) -> bool:
-        """Take the action, if it needs nothing more."""
+        """Take the action, if it needs nothing more, or only a `choice` that is not coming."""
+        is_chosen = self._to_come and CHOICE.fullmatch(self._to_come[0].text)
+        while self._draft and self._draft.menu and not (self._draft.selection or is_chosen):
+            self._draft.answer(self._draft.menu, self._draft.menu.choices[0])
         if self._draft and not self._draft.gaps:
             draft, self._draft = self._draft, None
             stack = self.bench.group(phrases.STACK)

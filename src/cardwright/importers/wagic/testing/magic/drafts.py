@@ -8,9 +8,13 @@ is taken only once the clicks answer all that it asks.
 from collections import Counter, defaultdict
 from dataclasses import dataclass
 
+from cardwright.engine.options import Option
 from cardwright.importers.wagic.testing.bench import Bench, Choice
 from cardwright.importers.wagic.testing.magic import phrases
 from cardwright.importers.wagic.testing.magic.flow import done_in, routine_answer
+
+_ANY_NUMBER = "target any number of"
+_DONE = Choice(0, Option("done"), 0, 0)
 
 
 @dataclass(frozen=True)
@@ -23,7 +27,7 @@ class Gap:
 
     @property
     def is_menu(self) -> bool:
-        return not any(it.card for it in self.choices)
+        return self.choices[0].option.value is not None
 
 
 def _key(choice: Choice) -> int | str:
@@ -45,15 +49,22 @@ class Draft:
         """A decision with no answer gets any, so that those after it come to light."""
         bench, used, gaps = self.bench, Counter[int](), dict[int, Gap]()
         bench.take(self.action)
+        endless: set[int] = set()
         while bench.choices and bench.value(phrases.IS_ACTING):
             site, choices = bench.status.prompt, bench.choices
             given = self._answers[site][used[site] :][:1]
             used[site] += 1
+            if _ANY_NUMBER in bench.links.sites[site].text:
+                endless.add(site)
             answer = next((it for it in choices if [_key(it)] == given), routine_answer(bench))
             if not answer:
                 del self._answers[site][used[site] - 1 :]
                 gaps.setdefault(site, Gap(site, bench.prompt, choices))
             bench.take(answer or done_in(choices) or choices[0])
+        # Wagic waits to be told, even when there is nothing left to pick.
+        for site in endless:
+            if _key(_DONE) not in self._answers[site]:
+                gaps.setdefault(site, Gap(site, phrases.TARGET, [_DONE]))
         return list(gaps.values())
 
     def answer(self, gap: Gap, choice: Choice) -> bool:
@@ -71,6 +82,20 @@ class Draft:
         return min(gaps, key=lambda it: it.prompt == phrases.TARGET, default=None)
 
     def click(self, entities: list[int]) -> bool:
+        """A click that comes before the choice of a mode picks the first mode that it fits."""
+        if self._select(entities):
+            return True
+        menu = self.menu
+        for mode in menu.choices[1:] if menu else []:
+            assert menu
+            self.answer(menu, mode)
+            if self._select(entities):
+                return True
+            self._answers[menu.site].pop()
+            self._try_out()
+        return False
+
+    def _select(self, entities: list[int]) -> bool:
         if not (gap := self.selection):
             return False
         picks = self._answers[gap.site]

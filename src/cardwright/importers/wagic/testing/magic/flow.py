@@ -125,6 +125,13 @@ class Flow:
             return labelled(bench.choices, "yes" if pays else "no")
         return routine_answer(bench) if prompt else None
 
+    def skip_to_offer(self) -> None:
+        """Past the priority that Wagic offers nobody: with an empty stack, on the way to a stop."""
+        while self.is_offering and not (self._leaving or self.bench.group(phrases.STACK)):
+            if self._is_passage and self.step == Step.BLOCKERS:
+                return
+            self.decline()
+
     def decline_offers(self) -> None:
         for _ in range(_MOST_PASSES):
             if not self.is_offering:
@@ -136,11 +143,12 @@ class Flow:
         bench = self.bench
         if bench.value(phrases.IS_CLOSING):
             if not self._leaving and not self._is_passage:
-                bench.do(phrases.FORGET_PASSES)
+                self._forget_passes()
             elif not self._close_round():
                 return
         elif self._is_upkeep_cost_next():
             bench.do(phrases.POSTPONE)
+            self._forget_passes()
             return
         self._pass(with_lands=not self._paying)
         self.answer_routine()
@@ -148,8 +156,12 @@ class Flow:
             self._paying = 0
 
     def _pass(self, with_lands: bool) -> None:
-        self.let_lands_pay(with_lands)
+        self.let_lands_pay(with_lands and bool(self.bench.value(phrases.IS_RESOLVING)))
         self.bench.perform("Pass", self.decider, self.decider, 0)
+
+    def _forget_passes(self) -> None:
+        if self.bench.value(phrases.PASSES):
+            self.bench.perform("TestWait", self.decider, self.decider, 0)
 
     def go_on(self) -> None:
         """The command `next`, when nothing is being asked."""
@@ -158,7 +170,7 @@ class Flow:
             self.pause = None
         else:
             self._leaving = True
-            self.bench.do(phrases.FORGET_PASSES)
+            self._forget_passes()
             for entry in self.bench.group(phrases.POSTPONED):
                 self.bench.do(phrases.TAKE_UP, card=entry)
         self.decline()
@@ -209,7 +221,7 @@ class Flow:
         for entry in bench.group(phrases.POSTPONED):
             if bench.value(phrases.SOURCE, card=entry) == card:
                 with bench.trial():
-                    bench.do(phrases.TAKE_UP, card=entry)
+                    self._take_up(entry)
                     self._pass(with_lands=False)
                     self._pass(with_lands=False)
                     payable += [entry] if bench.prompt == phrases.UPKEEP_COST else []
@@ -217,6 +229,10 @@ class Flow:
 
     def pay_upkeep(self, entry: int) -> None:
         self._paying = entry
+        self._take_up(entry)
+
+    def _take_up(self, entry: int) -> None:
+        self._forget_passes()
         self.bench.do(phrases.TAKE_UP, card=entry)
 
 

@@ -13,25 +13,69 @@ from cardwright.importers.wagic.testing.magic.flow import Flow, Step
 Entry = Callable[[], Draft | None]
 
 _TAP_FOR_MANA = "TapForMana"
+_WAYS_TO_CAST = (
+    "play",
+    "cast",
+    "cast otherwise",
+    "cast with buyback",
+    "flash back",
+    "retrace",
+    "suspend",
+    "cast face down",
+)
+_SYMBOLS = {
+    "white": "{W}",
+    "blue": "{U}",
+    "black": "{B}",
+    "red": "{R}",
+    "green": "{G}",
+    "colorless": "{1}",
+}
 
 
-def entries_for(flow: Flow, card: int) -> list[Entry]:
+def entries_for(flow: Flow, card: int, lines: list[str]) -> list[Entry]:
+    """`lines` has a symbol for each of its lines that taps for mana, and a word for the others."""
     bench = flow.bench
     if bench.value(phrases.IS_SURPLUS, card=card):
         return [partial(bench.do, phrases.DISCARD, card=card)]
     actions = [it for it in bench.choices if it.card == card]
     if flow.interrupter:
         actions = _at_instant_speed(bench, actions)
-    casts = [it for it in actions if it.option.text.startswith(("cast", "play"))]
-    mana = [it for it in actions if it.option.ability == _TAP_FOR_MANA]
-    abilities = [it for it in actions if it not in casts and it not in mana]
+    casts = [it for it in actions if it.option.text.startswith(_WAYS_TO_CAST)]
+    casts.sort(key=_place_among_casts)
     return [
         *(partial(Draft, bench, it) for it in casts),
         *_combat_entries(flow, card),
         *(partial(flow.pay_upkeep, it) for it in flow.payable_upkeep(card)),
-        *(entry for action in mana for entry in _for_each_color(bench, action)),
-        *(partial(Draft, bench, it) for it in abilities),
+        *_abilities(bench, card, [it for it in actions if it not in casts], lines),
     ]
+
+
+def _place_among_casts(action: Choice) -> int:
+    fitting = [it for it in _WAYS_TO_CAST if action.option.text.startswith(it)]
+    return _WAYS_TO_CAST.index(max(fitting, key=len))
+
+
+def _abilities(bench: Bench, card: int, actions: list[Choice], lines: list[str]) -> list[Entry]:
+    """Its own in the order of their lines, then those of its land types, then those it is given."""
+    printed = bench.own_abilities(card)
+    mana: dict[str, Entry] = {}
+    others: dict[str, Entry] = {}
+    for action in actions:
+        if action.option.ability == _TAP_FOR_MANA:
+            mana = _for_each_color(bench, action)
+        else:
+            others[action.option.ability or ""] = partial(Draft, bench, action)
+    own = [
+        mana.pop(line, None) if line in _SYMBOLS.values() else others.pop(printed.pop(0), None)
+        for line in lines
+        if printed or line in _SYMBOLS.values()
+    ]
+    if not lines and printed:
+        # Where the index says nothing, mana comes first, as it does on most cards.
+        return [*mana.values(), *others.values()]
+    own += [others.pop(name, None) for name in printed]
+    return [*filter(None, own), *mana.values(), *others.values()]
 
 
 def _at_instant_speed(bench: Bench, actions: list[Choice]) -> list[Choice]:
@@ -41,16 +85,16 @@ def _at_instant_speed(bench: Bench, actions: list[Choice]) -> list[Choice]:
     return [it for it in actions if (it.option.ability, it.card) in left]
 
 
-def _for_each_color(bench: Bench, action: Choice) -> list[Entry]:
+def _for_each_color(bench: Bench, action: Choice) -> dict[str, Entry]:
     def begin(color: Choice) -> Draft:
         draft = Draft(bench, action)
         draft.answer(draft.gaps[0], color)
         return draft
 
-    colors = Draft(bench, action).menu
-    return (
-        [partial(begin, it) for it in colors.choices] if colors else [partial(Draft, bench, action)]
-    )
+    if colors := Draft(bench, action).menu:
+        return {_SYMBOLS[str(it.option.value)]: partial(begin, it) for it in colors.choices}
+    yields = (it for it, query in phrases.YIELDS.items() if bench.value(query, card=action.card))
+    return {next(yields, _SYMBOLS["colorless"]): partial(Draft, bench, action)}
 
 
 def _combat_entries(flow: Flow, card: int) -> Iterator[Entry]:

@@ -21,6 +21,7 @@ POOL = {
 }
 MANA = {symbol: Query(f"player.{field}") for symbol, field in POOL.items()}
 SET_MANA = {symbol: Order(f"set player.{field} to number_given") for symbol, field in POOL.items()}
+YIELDS = {f"{{{it}}}": Query(f"yield of card within {{{it}}}") for it in "WUBRG"}
 
 # Setting up
 INSTALL = Order("give WagicInterface to game")
@@ -39,7 +40,7 @@ DEFENDER = Query("defender")
 STACK = Query("Stack")
 IS_CLOSING = Query("Passes + 1 == count of players and no Stack")
 IS_RESOLVING = Query("Passes + 1 == count of players and Stack")
-FORGET_PASSES = Order("set Passes to 0")
+PASSES = Query("Passes")
 LEAVE_MAIN_PHASE = Order("if main_phase\n  set Step to combat_begins")
 IS_DECLARING = Query("TestIsDeclaring > 0")
 IS_ACTING = Query("TestIsActing > 0")
@@ -48,8 +49,8 @@ LOSERS = Query("beaten in players")
 
 # Upkeep costs
 POSTPONED = Query("TestPostponed")
-POSTPONE = Order("move last of Stack to TestPostponed\nset Passes to 0")
-TAKE_UP = Order("move card to Stack\nset Passes to 0")
+POSTPONE = Order("move last of Stack to TestPostponed")
+TAKE_UP = Order("move card to Stack")
 FLOOD_POOLS = Order("for each seated in players\n  add 99 of {W}{U}{B}{R}{G} for seated")
 
 # Paying in mid-effect
@@ -108,5 +109,6 @@ LEGEND = "Which one stays?"
 PHRASES = [
     *(it for it in globals().values() if isinstance(it, Query | Order)),
     *MANA.values(),
+    *YIELDS.values(),
     *SET_MANA.values(),
 ]

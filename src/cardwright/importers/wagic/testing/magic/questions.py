@@ -61,7 +61,7 @@ class Questions:
         if self.is_menu:
             return entry < len(choices) and self._take(choices[entry])
         if entry:
-            return self.dismiss()
+            return prompt == phrases.TARGET and self.dismiss()
         self.is_selecting = True
         return True
 
