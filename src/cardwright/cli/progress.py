@@ -1,7 +1,7 @@
 """How far a run has come, and how long it has left: a bar, or in a log a line now and then."""
 
 import sys
-import time
+from time import monotonic
 from typing import TYPE_CHECKING, Self
 
 from cardwright.cli.output import counted
@@ -16,7 +16,7 @@ _SECONDS_BETWEEN_LINES = 10
 class Progress(Watcher):
     def __init__(self, total: int | None) -> None:
         self._total, self._done, self._kept = total, 0, 0
-        self._said_at = time.monotonic()
+        self._said_at = monotonic()
         #: The time and the count when the first new games came in, which is after any compiling.
         self._start: tuple[float, int] | None = None
         self._bar: Bar | None = None
@@ -52,7 +52,7 @@ class Progress(Watcher):
     def advance(self, games: int, were_kept: bool) -> None:
         self._done += games
         self._kept += games * were_kept
-        now = time.monotonic()
+        now = monotonic()
         if not were_kept and not self._start:
             self._start = (now, self._done - self._kept)
         if self._bar:
@@ -68,6 +68,6 @@ class Progress(Watcher):
         line = f"{self._done:,} of {counted(self._total, 'game')}"
         if not self._start or (played := self._done - self._kept - self._start[1]) <= 0:
             return line
-        left = (time.monotonic() - self._start[0]) * max(0, self._total - self._done) / played
+        left = (monotonic() - self._start[0]) * max(0, self._total - self._done) / played
         minutes, seconds = divmod(round(left), 60)
         return f"{line}, {minutes // 60}:{minutes % 60:02}:{seconds:02} left"

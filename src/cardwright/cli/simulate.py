@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from contextlib import redirect_stdout, suppress
 from dataclasses import replace
 from enum import StrEnum
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -133,6 +134,8 @@ def simulate(
     if position is not None and (is_study or swap_seats):
         message = "it goes with none of `--report`, `--rows`, `--trials` and `--swap-seats`"
         raise typer.BadParameter(message, param_hint="--from")
+    if report and rows and Path(report).resolve() == Path(rows).resolve():
+        raise typer.BadParameter("it names the same file as `--report`", param_hint="--rows")
     if is_study:
         need_extra(as_json)
     settings = settings_from(assignments or [], tuning, as_json)

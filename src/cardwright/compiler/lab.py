@@ -21,7 +21,6 @@ def lower_for_lab(catalogue: Catalogue) -> tuple[Unit, Legend]:
     fields = _final_fields(plan)
     unit.names.update(
         GATHERS=True,
-        ACTION_VERBS=len(words),
         MOVE_VERBS=len(words) + len(prompts),
         FINAL_FIELDS=len(fields),
         verb_of_ability=unit.memory.table(words[it.word] for it in plan.abilities),
@@ -55,9 +54,10 @@ def lower_for_lab(catalogue: Catalogue) -> tuple[Unit, Legend]:
 def _final_fields(plan: Plan) -> list[Field]:
     """The numbers that a player has. What is counted comes first, since points are."""
     player = plan.catalogue.player
+    printed = {*player.full, *(it for it in player.bases if it.role != "stat")}
     own = [
         it
         for it in plan.fields
-        if it.role != "link" and not it.live and (it.per == "player" or it in player.full)
+        if it.role != "link" and not it.live and (it.per == "player" or it in printed)
     ]
     return sorted(own, key=lambda it: it.role == "stat")[:_MOST_FINAL_FIELDS]

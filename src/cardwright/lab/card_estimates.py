@@ -73,9 +73,10 @@ class Pooled:
         """With the one-sided p-value of its being no lower than a dead move's."""
         rates = ratio(self._sums[..., codes.TALLY_TAKES], self._sums[..., codes.TALLY_CHANCES])
         rate, variance = rates[:, 0], jackknife(rates[:, 1:])
-        # Korn and Graubard's effective sample size. With no spread to go by, a seat counts once.
+        # Korn and Graubard's effective sample size. At a rate of 0 or 1, a seat counts once.
         worth = ratio(rate * (1 - rate), variance) * (Z / student(self._groups - 1)) ** 2
-        worth = np.where(np.isnan(worth), self.seats, worth)
+        is_steady = (variance < 1e-20) & (rate > 0) & (rate < 1) & (self.seats >= FEWEST_SEATS)
+        worth = np.where(is_steady, np.inf, np.where(np.isnan(worth), self.seats, worth))
         worth = np.minimum(worth, self.count(codes.TALLY_CHANCES))
         surplus = (rate - DEAD_RATE) / np.sqrt(ratio(DEAD_RATE * (1 - DEAD_RATE), worth))
         return wilson(rate * worth, worth), np.asarray(ndtr(surplus))

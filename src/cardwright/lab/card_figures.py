@@ -1,13 +1,10 @@
 """The table of cards, with a row for each way of using each. docs/lab.md lists its columns."""
 
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Sequence
 
 import numpy as np
 import polars as pl
 
-from cardwright.engine.errors import LimitError
-from cardwright.engine.machine import words_of
 from cardwright.kernel.lab import codes
 from cardwright.lab.card_estimates import DOMINANT_EFFECT, Pooled
 from cardwright.lab.card_sums import NO_EXAMPLE, CardSums
@@ -19,17 +16,17 @@ from cardwright.lab.names import Names
 
 #: Columns that only the flags need.
 INNER = ("kind", "is_use", "dead_p", "dominant_p", "won_with", "passed_in")
-#: A card that every seat has in so many openings is taken to be in them all.
-_OPENINGS = 12
 
 
 def cards(
-    job: Job, names: Names, offers: CardSums, trials: CardSums, by_entrant: bool
+    job: Job,
+    names: Names,
+    staples: Sequence[int],
+    offers: CardSums,
+    trials: CardSums,
+    by_entrant: bool,
 ) -> pl.DataFrame:
-    """First come the moves that the trials show to help, and then the rest by correlation.
-
-    Within each part, starters and targets come last: neither gives its owner an edge.
-    """
+    """Each by the low end of an interval: the moves that the trials show to help, then the rest."""
     seen = _all_of(offers, by_entrant, _offers)
     table = seen.join(_all_of(trials, by_entrant, _trials), ["move", "entrant"], "left")
     subject, verb = pl.col("move") // len(names.verbs), pl.col("move") % len(names.verbs)
@@ -37,13 +34,23 @@ def cards(
     corrected = {it: holm(table[it].to_numpy()) for it in table.columns if it.endswith("_p")}
     is_choice = verb >= len(names.legend.words)
     usable = {*names.legend.usable, *table.filter(~is_choice).select(subject).to_series()}
-    is_use, is_starter = ~(is_choice & subject.is_in(usable)), subject.is_in(_starters(job, usable))
+    is_use = ~(is_choice & subject.is_in(usable)) & (subject < names.kinds)
+    is_staple = subject.is_in(staples)
     helps = ((pl.col("effect_p") < FALSE_ALARMS) & (pl.col("effect") > 0)).fill_null(False)
-    least = pl.when(helps).then("effect_low").otherwise(pl.coalesce("adjusted_low", "effect_low"))
+    least = (
+        pl.when(helps).then("effect_low").otherwise(pl.max_horizontal("adjusted_low", "effect_low"))
+    )
     table = table.with_columns(
         *frame(corrected), pl.col("trials", "barred").fill_null(0), kind=subject, is_use=is_use
     ).sort(
-        [helps, is_use & ~is_starter, least, "offered", -pl.col("move"), -pl.col("entrant")],
+        [
+            helps,
+            helps | (is_use & ~is_staple),
+            least,
+            "offered",
+            -pl.col("move"),
+            -pl.col("entrant"),
+        ],
         descending=True,
         nulls_last=True,
     )
@@ -53,23 +60,9 @@ def cards(
         _looked_up(names.subjects, subject).alias("card"),
         _looked_up(names.verbs, verb).alias("verb"),
         is_choice.alias("is_choice"),
-        is_starter.alias("is_starter"),
+        is_staple.alias("is_staple"),
         pl.exclude("move", "entrant"),
     )
-
-
-def _starters(job: Job, usable: set[int]) -> set[int]:
-    """What the rules give every seat to begin with, in a game where most cards must be come by."""
-    if job.entrants[0].deck:
-        return set()
-    held = []
-    for number in range(_OPENINGS):
-        with suppress(LimitError):
-            game = job.match(number, job.variant.rules).opening(number)
-            held += [set(words_of(game._fetch("kinds_held", it))) for it in range(job.players)]
-    playable = usable - set(job.variant.legend.not_cards)
-    starters = playable.intersection(*held)
-    return starters if 2 * len(starters) < len(playable) else set()
 
 
 def _looked_up(names: list[str], number: pl.Expr) -> pl.Expr:

@@ -83,8 +83,9 @@ def _strong(rows: list[Row]) -> Iterator[Flag]:
     # Of a card's abilities only the first is tried, so a suspicion of another could never end.
     actions = sorted((it for it in rows if not it["is_choice"]), key=lambda it: it["offered"])
     first_verbs = {it["kind"]: it["verb"] for it in actions}
-    for row in (it for it in rows if it["is_use"] and not it["is_starter"]):
-        is_tried = row["is_choice"] or first_verbs[row["kind"]] == row["verb"]
+    for row in rows:
+        is_first = row["is_choice"] or first_verbs[row["kind"]] == row["verb"]
+        is_tried = is_first and row["is_use"] and not row["is_staple"]
         is_open = is_tried and (row["effect_high"] or 1) > DOMINANT_EFFECT
         if _is_over(row, "effect"):
             sort = "dominant" if row["dominant_p"] < FALSE_ALARMS else "suspect"
@@ -102,7 +103,7 @@ def _unused(job: Job, names: Names, rows: list[Row], games: int) -> Iterator[Fla
     usable = set(names.legend.usable) | {it["kind"] for it in rows if not it["is_choice"]}
     uses: dict[int, list[Row]] = {it: [] for it in _expected(job, names, usable)}
     for row in rows:
-        if row["kind"] < names.kinds and row["is_use"]:
+        if row["is_use"]:
             uses.setdefault(row["kind"], []).append(row)
     for kind, theirs in uses.items():
         if not theirs:
@@ -116,7 +117,7 @@ def _unused(job: Job, names: Names, rows: list[Row], games: int) -> Iterator[Fla
                 sort, detail = "dead", f"taken in {percent(row['rate'])} of {chances}"
             else:
                 continue
-            yield Flag(sort, row["card"], row["verb"], detail, row["passed_in"])
+            yield Flag(sort, row["card"], row["verb"], detail, row["passed_in"] or row["won_with"])
 
 
 def _expected(job: Job, names: Names, usable: set[int]) -> list[int]:

@@ -48,6 +48,8 @@ class Job:
     gathering: int = codes.OUTCOMES_ONLY
     #: Tallies are kept apart for each block of so many games.
     block: int = 2**31
+    #: The kinds that no seat is barred from in a trial.
+    spared: tuple[int, ...] = ()
 
     @property
     def players(self) -> int:

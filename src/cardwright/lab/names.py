@@ -4,6 +4,7 @@ from functools import cached_property
 from pathlib import Path
 
 from cardwright.kernel.lab import codes
+from cardwright.lab import wording
 from cardwright.lab.jobs import Job
 
 
@@ -23,11 +24,11 @@ class Names:
 
     def move(self, move: int) -> str:
         if move == codes.NO_MOVE:
-            return "choose"
+            return "a choice"
         subject, verb = divmod(move, len(self.verbs))
         if subject in self.legend.not_cards:
             return self.verbs[verb]
-        return f"{self.verbs[verb]} {self.subjects[subject]}"
+        return wording.move(self.verbs[verb], self.subjects[subject])
 
     def place(self, ending: int) -> str:
         if ending <= codes.ENDED_BY_ITSELF:

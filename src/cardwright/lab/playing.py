@@ -68,6 +68,8 @@ def _begin_series(job: Job, machine: Machine, numbers: range) -> None:
     machine.write(fixtures.tobytes())
     terms = (as_signed(job.seed), job.players, len(numbers), job.gathering)
     machine.exports["begin_series"](numbers.start, *terms)
+    for kind in job.spared:
+        machine.exports["spare_kind"](kind)
 
 
 def _tallies(machine: Machine) -> bytes:

@@ -8,7 +8,7 @@ from cardwright.compiler.products import Legend
 from cardwright.lab.outcomes import Outcomes, Whole
 
 #: A field decides the game if the winners nearly always have the best, and mostly by themselves.
-_NEVER_BEATEN = 0.995
+_NEVER_BEATEN = 0.98
 _CLEARLY_BEST = 0.7
 
 
@@ -24,14 +24,16 @@ class Scoring:
 
 def scoring_of(sample: Outcomes, legend: Legend) -> Scoring | None:
     decided = sample[np.asarray(sample.won.any(axis=1) & ~sample.won.all(axis=1))]
+    candidates: dict[Scoring, float] = {}
     for place, name in enumerate(legend.fields if len(decided) else (), 1):
         for sign in (1, -1):
             values = sign * decided.standings[:, :, place].astype(float)
             winners = np.where(decided.won, values, np.inf).min(axis=1)
             others = np.where(decided.won, -np.inf, values).max(axis=1)
-            is_never_beaten = (winners >= others).mean() >= _NEVER_BEATEN
-            if is_never_beaten and (winners > others).mean() >= _CLEARLY_BEST:
-                return Scoring(name, place, sign)
+            if (winners >= others).mean() >= _NEVER_BEATEN:
+                candidates[Scoring(name, place, sign)] = (winners > others).mean()
+    if max(candidates.values(), default=0) >= _CLEARLY_BEST:
+        return max(candidates, key=candidates.__getitem__)
     if legend.has_score:
         return Scoring("score", 0)
     # With no rival to be ahead of, the first number that varies is the best guess.

@@ -132,7 +132,15 @@ class Runner:
         for job, numbers in wanted:
             check_range("games", numbers.stop, numbers.start + 1, MOST_GAMES)
             decks = [it.placed for it in job.entrants]
-            terms = (decks, job.seatings, job.seed, job.tuning, job.gathering, job.block)
+            terms = (
+                decks,
+                job.seatings,
+                job.seed,
+                job.tuning,
+                job.gathering,
+                job.block,
+                job.spared,
+            )
             key = _key(job.rules, [it.bot for it in job.entrants], "rows", *terms)
             requests.append(Request(job, numbers, self.checkpoints.shelf(key, Played)))
         seatings = [np.array(job.seatings) for job, _ in wanted]

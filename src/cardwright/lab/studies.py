@@ -27,6 +27,7 @@ from cardwright.lab.outcomes import Outcomes, Whole
 from cardwright.lab.rows import RowFile, game_rows
 from cardwright.lab.runner import Runner
 from cardwright.lab.seating import seatings_of
+from cardwright.lab.staples import staples_of
 
 #: So many random games take about a second.
 _CHEAP_TRIALS = 10_000
@@ -194,9 +195,12 @@ def _tables(
 ) -> dict[str, pl.DataFrame]:
     job, blocks = sums.job, (block_for(games), block_for(trials or 1))
     watched = job if trials is None else replace(job, gathering=codes.OFFERS, block=blocks[0])
-    wanted = [(watched, range(games))]
+    wanted, staples = [(watched, range(games))], staples_of(job)
     if trials:
-        wanted.append((replace(job, gathering=codes.TRIALS, block=blocks[1]), range(trials)))
+        # Nor is a seat barred from what it does with no card, such as ending its turn.
+        spared = (*staples, *names.legend.not_cards)
+        tried = replace(job, gathering=codes.TRIALS, block=blocks[1], spared=spared)
+        wanted.append((tried, range(trials)))
     tallies, failed_trials = [CardSums(it) for it in blocks], 0
     for is_trial, outcomes, played in runner.play_all(wanted):
         tallies[is_trial].add(played)
@@ -205,8 +209,8 @@ def _tables(
         else:
             sums.add(outcomes)
     sums.finish()
-    cards = card_figures.cards(job, names, tallies[0], tallies[1], by_entrant=False)
-    by_entrant = card_figures.cards(job, names, tallies[0], tallies[1], by_entrant=True)
+    cards = card_figures.cards(job, names, staples, tallies[0], tallies[1], False)
+    by_entrant = card_figures.cards(job, names, staples, tallies[0], tallies[1], True)
     overview = game_figures.overview(sums, names)
     return {
         "overview": overview.with_columns(trials=trials or 0, failed_trials=failed_trials),

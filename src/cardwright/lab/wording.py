@@ -10,6 +10,17 @@ def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'s' * (count != 1)}"
 
 
+def around(verb: str | None) -> tuple[str, str]:
+    """What goes before a card's name and after it: a choice's prompt reads best at the end."""
+    if verb and verb.startswith("choose ("):
+        return "choose ", verb.removeprefix("choose")
+    return f"{verb} " if verb else "", ""
+
+
+def move(verb: str | None, card: str) -> str:
+    return card.join(around(verb))
+
+
 def percent(share: float | None) -> str:
     if share is None:
         return UNKNOWN

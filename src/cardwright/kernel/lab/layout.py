@@ -11,7 +11,7 @@ from cardwright.kernel.lab.codes import (
 )
 from cardwright.kernel.lab.linked import FINAL_FIELDS
 from cardwright.kernel.layout import memory
-from cardwright.kernel.linked import SEATS
+from cardwright.kernel.linked import KINDS, SEATS
 
 
 @memory.cells
@@ -58,6 +58,8 @@ memory.place(entrant_row, ENTRANT_LIMIT * ENTRANT)
 fixtures = memory.numbers(SERIES_LIMIT * (2 + SEATS))
 outcome_words = memory.numbers(SERIES_LIMIT * (STANDINGS_AT + SEATS * (1 + FINAL_FIELDS)))
 sitters = memory.numbers(SEATS)
+#: By kind: whether no seat is ever barred from it.
+is_spared = memory.numbers(KINDS)
 noted_leads = memory.numbers(SEATS)
 
 #: One game's different moves beyond this many are not tallied.

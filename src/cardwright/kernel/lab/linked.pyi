@@ -4,7 +4,6 @@ from cardwright.kernel.core import Column, Entity
 
 #: The abilities' different words, and after them the choices' different prompts.
 MOVE_VERBS: int
-ACTION_VERBS: int
 verb_of_ability: Column[int]
 verb_of_prompt: Column[int]
 subject_of_label: Column[int]

@@ -30,6 +30,7 @@ from cardwright.kernel.lab.layout import (
     entrant_hints,
     entrant_sort,
     fixtures,
+    is_spared,
     outcome_words,
     sitters,
     tally_words,
@@ -50,7 +51,7 @@ from cardwright.kernel.layout import (
     word,
     zone,
 )
-from cardwright.kernel.linked import score_of
+from cardwright.kernel.linked import KINDS, score_of
 from cardwright.kernel.log import write
 from cardwright.kernel.sight import seat_of
 from cardwright.kernel.states import begin_call
@@ -80,6 +81,13 @@ def begin_series(first: int, seed_high: int, players: int, games: int, gathering
     Series.done = 0
     Watch.is_underway = 0
     forget_tallies()
+    clear_words(is_spared.address, KINDS)
+    return 0
+
+
+@export
+def spare_kind(printed: int) -> int:
+    is_spared[printed] = 1
     return 0
 
 

@@ -19,6 +19,7 @@ from cardwright.kernel.lab.codes import (
 from cardwright.kernel.lab.layout import (
     Series,
     Watch,
+    is_spared,
     noted_leads,
     sitters,
     tally_first_at,
@@ -29,7 +30,6 @@ from cardwright.kernel.lab.layout import (
     tally_words,
 )
 from cardwright.kernel.lab.linked import (
-    ACTION_VERBS,
     MOVE_VERBS,
     subject_of_label,
     verb_of_ability,
@@ -45,8 +45,10 @@ from cardwright.kernel.layout import (
     option_source,
     option_value,
     option_what,
+    zone,
 )
-from cardwright.kernel.linked import HAS_SCORE, HAS_TURNS, seat_kinds
+from cardwright.kernel.linked import HAS_SCORE, HAS_TURNS, HIDDEN_ZONES, KINDS, PRIVATE_ZONES
+from cardwright.kernel.sight import is_real, seat_of
 from cardwright.kernel.thoughts import IDLE, Mind
 
 #: Later times count as this, which keeps sums of their squares within a word.
@@ -82,7 +84,7 @@ def note_decision(seat: int, prompt: int, taken: int) -> bool:
     move = move_of(taken, prompt)
     if Series.gathering == OFFERS:
         note_offers(seat, prompt, move)
-    elif Series.gathering == TRIALS and put_on_trial(seat, prompt, move):
+    elif Series.gathering == TRIALS and put_on_trial(seat, prompt, taken):
         return False
     if Watch.first_seat < 0 and (Game.turn or not HAS_TURNS):
         Watch.first_seat = seat
@@ -145,17 +147,24 @@ def note_leads() -> None:
         noted_leads[seat] = digits if leads[seat] > 0 else -digits
 
 
-def put_on_trial(seat: int, prompt: int, move: int) -> bool:
+def put_on_trial(seat: int, prompt: int, taken: int) -> bool:
     """Whether chance bars the seat from a move that it goes to make for the first time.
 
-    Of a card's abilities only the first is tried, or a card that was allowed in could still be
-    barred from use. What a player does with no card, such as ending a turn, is never barred.
+    Only a seat's first dealing with a card is tried, or one that was allowed in could still be
+    barred from use. A choice among a player's hidden cards is tried by itself, and one among their
+    open cards, which picks a target, never.
     """
     sitter = sitters[seat]
+    move = move_of(taken, prompt)
     subject = quotient(move, MOVE_VERBS)
-    if move == NO_MOVE or subject == seat_kinds[0] or subject == seat_kinds[1]:
+    if move == NO_MOVE or subject >= KINDS or is_spared[subject]:
         return False
-    mark = NO_MOVE - 1 - subject if move - subject * MOVE_VERBS < ACTION_VERBS else move
+    mark = NO_MOVE - 1 - subject
+    chosen = option_source[taken]
+    if option_what[taken] < 0 and is_real(chosen) and seat_of(chosen) >= 0:
+        if not (HIDDEN_ZONES | PRIVATE_ZONES) >> zone[chosen] & 1:
+            return False
+        mark = move
     if touched_tally(mark, sitter) or not has_other_move(seat, prompt, move):
         return False
     if mark != move:

@@ -12,6 +12,7 @@ from matplotlib.ticker import FuncFormatter, MaxNLocator, PercentFormatter
 from cardwright.lab.card_estimates import DOMINANT_EFFECT
 from cardwright.lab.intervals import FALSE_ALARMS
 from cardwright.lab.report.style import BLUE, DIVERGING, GREY, INK, MUTED, ORANGE, label, svg
+from cardwright.lab.wording import move
 
 Row = dict[str, Any]
 
@@ -181,5 +182,5 @@ def cards(rows: Sequence[Row]) -> str:
         axes.xaxis.set_major_locator(MaxNLocator(6, steps=[1, 2, 5, 10]))
         axes.xaxis.set_major_formatter(_POINTS)
         axes.set_xlabel("points of win rate")
-    _name_rows(panels[0], [f"{label(it['verb'], 16)} {it['card']}" for it in rows], 38)
+    _name_rows(panels[0], [move(it["verb"], it["card"]) for it in rows], 42)
     return svg(figure)

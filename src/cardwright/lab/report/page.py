@@ -97,12 +97,13 @@ def _commonest(cards: pl.DataFrame) -> list[dict[str, Any]]:
 
 
 def _charted(cards: pl.DataFrame) -> list[dict[str, Any]]:
-    """The first rows, and those that most clearly do harm. Choices come last: most are targets."""
+    """The first rows, and those that most clearly do harm. Choices and untried moves come last."""
     is_clear = (pl.col("effect_p") < FALSE_ALARMS).fill_null(False)
     known = cards.with_row_index("place").filter(pl.coalesce("effect", "adjusted").is_not_null())
     harmful = known.filter(is_clear, pl.col("effect") < 0).sort("effect_high")
     harmful = harmful.head(_CARDS_CHARTED // 4)
-    rest = known.join(harmful, "place", "anti").sort(pl.col("is_choice") & ~is_clear, "place")
+    is_minor = ~is_clear & (pl.col("is_choice") | pl.col("effect").is_null())
+    rest = known.join(harmful, "place", "anti").sort(is_minor, "place")
     return pl.concat([rest.head(_CARDS_CHARTED - len(harmful)), harmful.reverse()]).to_dicts()
 
 

@@ -3,6 +3,7 @@
 import io
 import re
 import warnings
+import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -67,4 +68,12 @@ def svg(figure: Figure) -> str:
     drawn = text.getvalue()
     drawn = re.sub(r"<style.*?</style>", "", drawn[drawn.index("<svg") :], flags=re.DOTALL)
     drawn = re.sub(r' xmlns(:\w+)?="[^"]*"', "", drawn, count=2)
-    return re.sub(r'<g id="[^"]*"', "<g", drawn)
+    return _renamed(re.sub(r'<g id="[^"]*"', "<g", drawn))
+
+
+def _renamed(drawn: str) -> str:
+    """Matplotlib's ids hang on the last bit of its layout, which is not the same in every run."""
+    ids = re.findall(r'<[^<>]* id="(\w+)"', drawn)
+    pattern = re.compile("|".join(map(re.escape, ids)) or "(?!)")
+    chart = f"{zlib.crc32(pattern.sub('', drawn).encode(errors='replace')):x}"
+    return pattern.sub(lambda found: f"c{chart}-{ids.index(found[0])}", drawn)

@@ -8,7 +8,7 @@ import polars as pl
 from cardwright.lab.flags import SORTS
 from cardwright.lab.intervals import FALSE_ALARMS
 from cardwright.lab.studies import Study
-from cardwright.lab.wording import counted, interval, points, share
+from cardwright.lab.wording import counted, interval, move, points, share
 
 _ENTRANTS_SHOWN = 12
 _CARDS_SHOWN = 3
@@ -57,27 +57,21 @@ def _cards(cards: pl.DataFrame) -> Iterator[str]:
         measure, best = "effect", proven
         yield "strongest cards, by their effect on winning in the trials:"
     else:
-        measure, best = "adjusted", cards.drop_nulls("adjusted")
+        measure, best = "adjusted", cards.filter(pl.col("adjusted_low") > 0, ~pl.col("is_staple"))
         if len(best):
             yield "no card is shown to help yet; these go most with winning (a correlation):"
     rows = best.head(_CARDS_SHOWN).to_dicts()
-    yield from _aligned(
-        [(_move(it) + " (a starter)" * it["is_starter"], points(it, measure)) for it in rows]
-    )
+    yield from _aligned([(move(it["verb"], it["card"]), points(it, measure)) for it in rows])
 
 
 def _flags(flags: list[dict[str, Any]]) -> Iterator[str]:
     for sort in SORTS:
         theirs = [it for it in flags if it["flag"] == sort]
         yield from (f"{sort}: {it['detail']}" for it in theirs if not it["card"])
-        named = [_move(it) for it in theirs if it["card"]]
+        named = [move(it["verb"], it["card"]) for it in theirs if it["card"]]
         if named:
             more = f", and {len(named) - _FLAGS_SHOWN} more" * (len(named) > _FLAGS_SHOWN)
             yield f"{sort}: {', '.join(named[:_FLAGS_SHOWN])}{more}"
-
-
-def _move(row: dict[str, Any]) -> str:
-    return " ".join(filter(None, (row["verb"], row["card"])))
 
 
 def _aligned(pairs: Sequence[tuple[str, str]]) -> Iterator[str]:
