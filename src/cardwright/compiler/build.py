@@ -112,6 +112,7 @@ def _manifest(plan: Plan, fingerprint: str, with_text: bool) -> Manifest:
                 plan.sites[plan.site(it.span)],
                 it.message,
                 [value.type.name.lower() for value in it.values],
+                it.is_preference,
             )
             for rule in catalogue.deck_rules
             for it in rule.requirements

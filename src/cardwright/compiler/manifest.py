@@ -82,6 +82,7 @@ class DeckRuleEntry(Struct, frozen=True):
     message: str
     #: The type of each value.
     values: list[str]
+    is_preference: bool = False
 
 
 class DeckFormatEntry(Struct, frozen=True):

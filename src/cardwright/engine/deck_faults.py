@@ -1,6 +1,7 @@
 """Why a deck is illegal. The module decides; this puts its answer into words."""
 
 import struct
+from collections import defaultdict
 from dataclasses import dataclass
 
 from cardwright.compiler.manifest import Manifest
@@ -53,11 +54,25 @@ def faults_in(manifest: Manifest, deck: Deck, said: tuple[int, ...]) -> tuple[De
     faults = []
     for number in words:
         entry, kind = manifest.deck_rules[number], next(words)
+        if entry.is_preference:
+            continue
         card = manifest.cards[kind].name if kind >= 0 else None
         message = entry.message.format(*(_shown(manifest, it, next(words)) for it in entry.values))
         span = places.get(card or "", Span(deck.name))
         faults.append(DeckFault(entry.rule, message, card, span, span_of(entry.site)))
     return tuple(sorted(faults, key=lambda it: (it.card is not None, it.span.line)))
+
+
+def unmet_preferences(manifest: Manifest, said: tuple[int, ...]) -> dict[int, set[int]]:
+    """For each `prefer` line that some cards fail, by its number, those cards."""
+    words, unmet = iter(said), defaultdict(set)
+    for number in words:
+        entry, kind = manifest.deck_rules[number], next(words)
+        for _ in entry.values:
+            next(words)
+        if entry.is_preference:
+            unmet[number].add(kind)
+    return unmet
 
 
 def _shown(manifest: Manifest, type: str, word: int) -> str:

@@ -62,7 +62,7 @@ def _name(reader: DeckReader, card: int) -> str:
     """The printed name, unless a list would take that for another card's."""
     entry = reader.manifest.cards[card]
     found = reader.numbers.get(entry.title, reader.titles.get(folded(entry.title)))
-    return entry.title if found == card else entry.name
+    return entry.title if found == card and folded(entry.title) not in reader.shared else entry.name
 
 
 def _headings(reader: DeckReader, deck: Deck, picked: list[int]) -> list[str]:

@@ -10,6 +10,7 @@ from pathlib import Path
 from cardwright.compiler.manifest import HeadingEntry, Manifest
 from cardwright.engine import deck_codes, wagic_decks
 from cardwright.engine.card_index import Printings, is_id, split_set
+from cardwright.engine.shared_names import Judge, Mention, namesakes
 from cardwright.kernel.codes import DECK_LIMIT
 from cardwright.language.diagnostics import Problem, Report, Span, nearest, problem, suggestion
 from cardwright.language.model import folded
@@ -25,6 +26,7 @@ _COUNT_FIRST = re.compile(
 _COUNT_LAST = re.compile(rf"(?P<name>.+?){_GAP}+[x\u00d7*(]?\s*{_COUNT}[x\u00d7)]?{_GAP}*", re.I)
 _PASTED = re.compile(r"#\s*(?=\d+\s*[x\u00d7]\s*\(\d+\))", re.I)
 _HEADING = re.compile(rf"[#\s\"]*(?P<key>[^\W\d][\w ]*?)\s*[:=;,\t]{_GAP}*(?P<value>.*)")
+_FORMAT_LINE = re.compile(r"\s*format\s*:", re.I)
 _TRAILING_COMMENT = re.compile(r"\s(#|//).*")
 #: What a terminal's colours leave in text that is saved from it.
 _COLOUR = re.compile(r"\x1b\[[0-9;]*m")
@@ -89,6 +91,8 @@ def source_of(deck: str | os.PathLike[str] | Sequence[str], pack: Path | None) -
 class DeckReader:
     manifest: Manifest
     printings: Printings | None = None
+    judge: Judge | None = None
+    shared: dict[str, list[int]] = field(init=False)
     titles: dict[str, int] = field(init=False)
     numbers: dict[str, int] = field(init=False)
     coded: dict[int, int] = field(init=False)
@@ -98,6 +102,7 @@ class DeckReader:
         self.numbers = {card.name: number for number, card in declared}
         self.coded = {code: number for number, card in declared for code in card.codes}
         self.titles = {}
+        self.shared = namesakes(self.manifest)
         # Of two cards with one name, a list means the one that codes can hold.
         for number, card in sorted(declared, key=lambda it: not it[1].codes):
             self.titles.setdefault(folded(card.title), number)
@@ -118,6 +123,7 @@ class DeckReader:
         title = ""
         places: dict[int, Span] = {}
         codes: list[Span] = []
+        mentions: list[Mention] = []
         started = False
         for number, text in enumerate(lines, 1):
             with report:
@@ -128,7 +134,7 @@ class DeckReader:
                 if len(text) > _LONGEST_LINE:
                     message = f"this line is longer than {_LONGEST_LINE} characters"
                     raise problem("limit", message, span, "put each card on a line of its own")
-                if not folded(text) or self.heading(span, picked):
+                if not folded(text) or self.heading(span, picked) or self.names_a_format(text):
                     continue
                 named = _TITLE.fullmatch(text) or wagic_decks.NAME.fullmatch(text)
                 if named and not (started or title):
@@ -151,7 +157,10 @@ class DeckReader:
                     raise problem("limit", message, span, "check the count")
                 card = self.card(*entry[1:])
                 cards += [card] * entry[0]
-                if entry[0]:
+                if entry[0] and (rivals_for_name := self.shared.get(folded(entry[1]))):
+                    copies = slice(len(cards) - entry[0], len(cards))
+                    mentions.append(Mention(rivals_for_name, entry[2], copies))
+                elif entry[0]:
                     places.setdefault(card, entry[2])
         report.raise_if_any()
         # A game with no codes of its own can still read the lines that come with one.
@@ -170,6 +179,12 @@ class DeckReader:
                 if heading.name not in picked:
                     picked[heading.name] = self.implied(heading, cards, Span(source.name))
         report.raise_if_any()
+        for mention in mentions if self.judge else ():
+            with report:
+                card = self.meaning(mention, picked)
+                cards[mention.copies] = [card] * len(cards[mention.copies])
+                places.setdefault(card, mention.span)
+        report.raise_if_any()
         names = self.manifest.cards
         headings = tuple(
             (key, names[card].name) for key, card in picked.items() if card is not None
@@ -179,6 +194,17 @@ class DeckReader:
         return Deck(
             source.name, listed, headings, tuple(titles), title, spans, False, tuple(skipped)
         )
+
+    def meaning(self, mention: Mention, picked: dict[str, int | None]) -> int:
+        assert self.judge
+        zones = {heading.name: heading.zone for heading in self.manifest.headings}
+        headings = [(card, zones[key]) for key, card in picked.items() if card is not None]
+        return mention.meaning(self.manifest, headings, self.judge)
+
+    def names_a_format(self, text: str) -> bool:
+        """Clipboard text has such a line as a comment, and lists typed from it may keep it."""
+        is_line = self.manifest.deck_format and _FORMAT_LINE.match(text)
+        return bool(is_line) and folded(text) not in self.titles
 
     def code_in(self, line: Span) -> Span | None:
         text = re.split(r"\s(?:#|//)", line.text.strip(), maxsplit=1)[0].strip(_PADDING)

@@ -11,7 +11,7 @@ from typing import Any
 
 from cardwright.engine.card_index import printings_for
 from cardwright.engine.cards import Card, printed_cards
-from cardwright.engine.deck_faults import DeckFault, faults_in, verdict
+from cardwright.engine.deck_faults import DeckFault, faults_in, unmet_preferences, verdict
 from cardwright.engine.deck_writing import DeckForm, written
 from cardwright.engine.decks import Deck, DeckReader, source_of
 from cardwright.engine.errors import input_error, limit_error
@@ -161,7 +161,11 @@ class Rules:
 
     @cached_property
     def _deck_reader(self) -> DeckReader:
-        return DeckReader(self._manifest, printings_for(self._bundle))
+        return DeckReader(self._manifest, printings_for(self._bundle), self._unmet_preferences)
+
+    def _unmet_preferences(self, picked: int, placed: list[tuple[int, int]]) -> dict[int, set[int]]:
+        said = verdict(self._machine(), picked, tuple(placed), tuning_for(self._manifest, {}))
+        return unmet_preferences(self._manifest, said)
 
     def _machine(self) -> Machine:
         """Each thread has its own, so that games run side by side."""

@@ -70,7 +70,8 @@ class DeckDeclarer:
                 continue
             with self.vocabulary.report:
                 rest = below if below and below.first == "else" else None
-                rule.requirements.append(self.requirement(line, rest, scope))
+                read = self.preference if line.first == "prefer" and rule.each else self.requirement
+                rule.requirements.append(read(line, rest, scope))
         self.catalogue.deck_rules.append(rule)
 
     def name_headings(self, reader: Reader) -> None:
@@ -94,6 +95,16 @@ class DeckDeclarer:
             message = f"the pile `{pile.name}` is still empty when a deck is checked"
             raise problem("misplaced", message, span, "write `deck` for the cards of the list")
         return value
+
+    def preference(self, line: Line, rest: Line | None, scope: Scope) -> DeckRequirement:
+        cursor = Cursor(line)
+        cursor.expect("prefer")
+        refuse_children(line)
+        condition = self.condition(self.declarer.reader(cursor, scope))
+        cursor.finish()
+        if rest:
+            raise Cursor(rest).expected("`require` or `prefer`", "a preference has no message")
+        return DeckRequirement(condition, line.span, is_preference=True)
 
     def requirement(self, line: Line, rest: Line | None, scope: Scope) -> DeckRequirement:
         cursor = Cursor(line)

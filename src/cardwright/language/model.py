@@ -321,6 +321,8 @@ class DeckRequirement:
     #: With `{0}`, `{1}` and so on where the values go.
     message: str = ""
     values: list[Expression] = field(default_factory=list)
+    #: It makes no deck illegal, and only settles a name that several cards have.
+    is_preference: bool = False
 
 
 @dataclass(eq=False, slots=True)

@@ -129,6 +129,7 @@ _TESTS = {
     "SECRET": "{} is Secret",
     "QUEST": "{} is Quest",
     "SILENCED": "{} is silenced",
+    "EIDOLON_RACE": "{}.EidolonRace != none",
     "DESTROYED": "{} is Doomed",
 }
 #: What an actor's card has, where that is not what the actor has.

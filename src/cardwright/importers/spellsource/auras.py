@@ -1,5 +1,6 @@
 """Auras and cost modifiers, as modifiers."""
 
+import re
 from dataclasses import replace
 
 from cardwright.importers.rules_text import Lines, block
@@ -28,7 +29,6 @@ AURAS = Table[Lines]("the aura")
 _CHANGES = {
     "DoubleBattlecriesAura": "OpensTwice",
     "SpellsCastTwiceAura": "CastsTwice",
-    "SpellEffectsCastTwiceAura": "EffectsTwice",
     "SpellTargetsAdjacentAura": "Spreads",
     "HoardingWhelpAura": "Hoards",
     "LifedrainGrantsArmorInsteadAura": "StealsArmor",
@@ -108,6 +108,15 @@ def _flag(node: Node, context: Context) -> Lines:
 def _of_player(node: Node, context: Context) -> Lines:
     node.skip("target")
     return [f"modify {fill(_OF_THE_PLAYER[node.kind], node, context)} of {context.player}"]
+
+
+@AURAS("SpellEffectsCastTwiceAura")
+def _effects_twice(node: Node, context: Context) -> Lines:
+    # Only weapons' triggers are written so that they can repeat.
+    tests = passes(node, "filter", Who("it"), context)
+    if set(re.findall(r"\w+", tests)) - {"it", "is", "or", "Weapon", "Actor"} or tests == "yes":
+        raise node.refusal("an aura that repeats the effects of more than weapons", "filter")
+    return _modify("EffectsTwice", node, context)
 
 
 @AURAS("BuffAura")
@@ -198,12 +207,11 @@ def _override(node: Node, context: Context) -> Lines:
 
 @AURAS("CardAura")
 def _overlay(node: Node, context: Context) -> Lines:
-    if node.text("target") != "FRIENDLY_HERO_POWER":
-        raise node.refusal("an aura that makes cards into others", "target")
-    power = Who(f"{context.player}.true_power", "kind")
-    needs = all_of([f"event.subject == {context.player}", *_reaches(node, power, context)])
+    node.choice("target", dict.fromkeys(("FRIENDLY_HERO_POWER", "FRIENDLY_HAND", "FRIENDLY_CARDS")))
+    card = Who("event.subject.true_form", "kind")
+    needs = all_of([f"event.subject in {_group(node, context)}", *_reaches(node, card, context)])
     change = block(
-        f"before PowerChecked if {needs}", fill("set event.form to {card}", node, context)
+        f"before FormChecked if {needs}", fill("set event.form to {card}", node, context)
     )
     return [f"modify Overlaid of {context.player}", *change]
 
@@ -249,7 +257,10 @@ def _general(node: Node, context: Context) -> Lines:
         apply.skip(*(["target"] if apply.text("target", "") == node.text("target") else []))
         value = atom(_amount(apply, "value", context))
         forms = {"AURA_INVOKE": (f"InvokeLimit = {value}", ""), "ATTACK": (f"Attack = {value}", "")}
-        forms["AURA_MIN_ATTACK"] = (f"Attack = (larger of it.Attack and {value})", " as Final")
+        forms["AURA_MIN_ATTACK"] = (
+            f"Attack = (larger of it.Attack and smaller of it.bare_attack and {value})",
+            " as Final",
+        )
         change, layer = apply.choice("attribute", forms)
         return _modify(change, node, context, layer)
     if apply.kind == undo.kind == "ModifyAttributeSpell" and not always:
@@ -284,29 +295,27 @@ def plain_cost_change(node: Node, host: Who, context: Context) -> str:
 
 
 def cost_modifier(node: Node, context: Context) -> Lines:
+    """Its words are those of the player whose card it is, so each side has a modifier."""
     if node.kind not in ("CardCostModifier", "OneTurnCostModifier"):
         raise node.refusal(f"the cost modifier {node.kind}", "class")
-    card, target = Who("it", "card"), node.text("target", "FRIENDLY_HAND")
     both = node.text("targetPlayer", "") in ("BOTH", "OWNER")
-    player = "players" if both else context.side(node)
-    tests, tail = [], " as Given"
+    players = [context.player, context.opponent] if both else [context.side(node)]
+    return [line for player in players for line in _cost_modifier(node, context.by(player))]
+
+
+def _cost_modifier(node: Node, context: Context) -> Lines:
+    card, target = Who("it", "card"), node.text("target", "FRIENDLY_HAND")
+    tests = [of_type(node, card), of_race(node, card, context)]
     if target in _COST_PILES:
-        group = Who(f"{player}.{_COST_PILES[target]}", "card", plural=True)
+        group = Who(f"{context.player}.{_COST_PILES[target]}", "card", plural=True)
     else:
         group = reference(node, "target", context)
         if group.plural or target.startswith("ENEMY"):
             raise node.refusal(f"a cost modifier of {target}", "target")
-        tests.append("yes" if both or group.side == player else f"it.holder == {player}")
-    if context.host.sort == "card":
-        tail = " anywhere as Given"
-    tests += [
-        of_type(node, card),
-        of_race(node, card, context),
-        passes(node, "filter", card, context),
-    ]
+        tests.append("yes" if group.side == context.player else f"it.holder == {context.player}")
     if node.has("requiredAttribute"):
         tests.append(attributes.has(node, card, "requiredAttribute"))
-    tests.append(holds(node, "condition", context.at(card)))
-    return _modifier(
-        _cost_change(node, number(node, "value", context.at(card))), group, tests, tail
-    )
+    tests += [passes(node, "filter", card, context), holds(node, "condition", context.at(card))]
+    change = _cost_change(node, number(node, "value", context.at(card)))
+    anywhere = " anywhere" if context.host.sort in ("card", "any") and group.text == "self" else ""
+    return _modifier(change, group, tests, f"{anywhere} as Given")

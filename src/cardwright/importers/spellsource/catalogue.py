@@ -124,7 +124,15 @@ def _families(library: Library) -> Lines:
     for family, tags in (("HeroClass", library.classes), ("Race", library.races)):
         new = [it for it in tags.values() if it not in ("Neutral", "Mech", "Murloc")]
         lines += [f"tags {' '.join(it)} are {family}" for it in _chunks(new)]
-    return lines
+    races = list(library.races.values())
+    breeding = [f"unmark {' '.join(it)} on subject" for it in _chunks(races)]
+    for race in races:
+        breeding += block(f"if model is {race}", f"mark {race} on subject")
+    return [
+        *lines,
+        "",
+        *block("override verb breed (subject: entity) like (model: kind)", breeding),
+    ]
 
 
 def _finish(outcome: Outcome, library: Library, bonus: list[str]) -> None:

@@ -24,9 +24,19 @@ def trigger(enchantment: Node, context: Context, keeper: str, zones: str = "") -
 
     def body(inner: Context) -> Lines:
         effect = cast(enchantment.child("spell"), inner)
-        return counted(enchantment, keeper, inner, effect)
+        if repeatable and effect:
+            effect = block("repeat self.effect_repeats", effect)
+        effect = counted(enchantment, keeper, inner, effect)
+        return branch("self is Activated", effect) if starters else effect
 
-    return listener(enchantment.child("eventTrigger"), context, body, zones)
+    work = context.work
+    is_weapon = keeper == "self" and work.library.cards[work.id].fields.get("type") == "WEAPON"
+    repeatable = is_weapon and "SpellEffectsCastTwiceAura" in work.library.classes_used
+    starters = enchantment.children("activationTriggers") if keeper == "self" else []
+    lines = listener(enchantment.child("eventTrigger"), context, body, zones)
+    for starter in starters:
+        lines += listener(starter, context, lambda _: ["mark Activated on self"], zones)
+    return lines
 
 
 def aftermath(spell: Node, context: Context) -> Lines:

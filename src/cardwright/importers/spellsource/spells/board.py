@@ -82,10 +82,13 @@ def _summon(node: Node, context: Context) -> Lines:
     )
     cards = [] if has_pool(node) and not unrepeated else context.cards(node)
 
+    several = count != "1" or (len(cards) > 1 and not node.flag("randomTarget"))
+
     def body(slot: str) -> Lines:
         def summon(card: Who) -> Lines:
-            verb = f"clone {card}" if card.sort == "card" else f"summon {card.kind}"
-            return producing(verb + _place(slot, context), "actor", node, context)
+            line = f"clone {card}" if card.sort == "card" else f"summon {card.kind}"
+            line += _place(slot, context)
+            return [line] if several else producing(line, "actor", node, context)
 
         if unrepeated:
             return each(at_random(one_of(cards, node), count), context, summon)
@@ -99,11 +102,21 @@ def _summon(node: Node, context: Context) -> Lines:
         return repeated(count, summon(replace(who, sort="kind" if who.sort == "kind" else "card")))
 
     slot = _slot(node, context)
-    return (
-        kept(slot, "slot", context, body)
-        if slot and (count != "1" or len(cards) > 1)
-        else body(slot)
-    )
+    if not several:
+        return body(slot)
+    lines = kept(slot, "slot", context, body) if slot else body(slot)
+    return _once_all_are_in(lines, node, context)
+
+
+def _once_all_are_in(summons: Lines, node: Node, context: Context) -> Lines:
+    """Of several minions, none gets the spells for its `OUTPUT` until the last is summoned."""
+    if not (spells := node.children(*SUB_SPELLS)):
+        return summons
+    earlier = context.name("earlier")
+    fresh = f"(each Minion except {earlier}) where SummonedBy == self"
+    minions = Who(fresh, "actor", plural=True, side=context.player)
+    then = each(minions, context, lambda it: cast_all(spells, replace(context, output=it)))
+    return [f"let {earlier} = each Minion", *summons, *then] if then else summons
 
 
 @SPELLS("CreateSummonSpell")

@@ -282,3 +282,17 @@ def _set_attribute(node: Node, context: Context) -> Lines:
     forms["MAX_HP"] = "limit the Health of {target} to {value=0}"
     forms["ATTACK"] = "set {target}.AttackShift to {value=0} - {target.kind}.Attack\nalter {target}"
     return statements(node.choice("attribute", forms), node, context)
+
+
+@SPELLS("StoreRaceToAttributeSpell", "SetRaceFromAttributeSpell")
+def _eidolon_race(node: Node, context: Context) -> Lines:
+    node.choice("attribute", {"EIDOLON_RACE": True})
+    if node.kind.startswith("Store"):
+        return statements("remember the race of {target.kind} for {secondary}", node, context)
+    return statements("breed {target} like {secondary}.EidolonRace", node, context)
+
+
+@SPELLS("WitherSpell")
+def _wither(node: Node, context: Context) -> Lines:
+    amount = number(node, "value", context, f"{context.me}.Wither")
+    return [f"wither {context.subject(node)} by {atom(amount)}"]
