@@ -258,7 +258,7 @@ def test_what_cannot_be_carried_out_is_said(verdicts):
     idle = verdicts["lands are not tapped unasked"].idle
     assert [it.text for it in idle] == ["lightning bolt", "p2"]
     assert "`ai` is not supported" in verdicts["ai"].faults[0].message
-    assert "`GG` is not mana" in verdicts["mana"].faults[0].message
+    assert "`GG` is read as {0}" in verdicts["mana"].warnings[0].message
 
 
 def test_the_first_example_needs_no_import_and_can_fail(shared, tmp_path):

@@ -15,6 +15,7 @@ from cardwright.importers.wagic.testing.cases import SEATS, Case, Words
 from cardwright.importers.wagic.testing.glossary import GLOSSARY_FILE, Glossary
 from cardwright.importers.wagic.testing.names import CardNames, Named, Seen
 from cardwright.importers.wagic.testing.positions import Meaning, Side, phase_called
+from cardwright.language.diagnostics import Diagnostic
 from cardwright.language.model import folded
 from cardwright.language.packs import Bundle, pack_folders
 from cardwright.language.sources import Source, is_file
@@ -69,6 +70,7 @@ class Adapter:
         self._listed: dict[int, Named] = {}
         #: The options that the clicks so far have left: a menu, or one action's targets.
         self._open: list[Choice] = []
+        self.warnings: list[Diagnostic] = []
 
     @classmethod
     def glossary_path(cls, bundle: Bundle) -> Path | None:

@@ -107,14 +107,14 @@ def _sections(source: Source, switches: dict[str, int]) -> list[list[Words]]:
         elif not awaited and marker == "init":
             message = "this file has a test already"
             raise problem("duplicate", message, line.span, "keep one test in each file")
-        elif awaited and marker in ("init", "do", "assert", "end"):
+        elif marker in awaited:
             if marker != awaited[0]:
                 message = f"expected `[{awaited[0].upper()}]` before `{line.as_written}`"
                 hint = "a test has [INIT], [DO], [ASSERT] and [END], once each and in that order"
                 raise problem("syntax", message, line.span, hint)
             awaited.pop(0)
             sections.append([line])
-        elif sections:
+        elif sections and marker not in ("init", "do", "assert", "end"):
             sections[-1].append(line)
     if len(awaited) > 1:
         hint = "a test has [INIT], [DO] and [ASSERT], each alone on a line"

@@ -116,6 +116,7 @@ def _run(adapter: Adapter, traced: bool) -> Verdict:
     except Problem as problem:
         assert problem.diagnostic
         verdict.faults.append(problem.diagnostic)
+    verdict.warnings += adapter.warnings
     if traced:
         lines, untraced = trace(bench.log.events, history, {}), adapter.UNTRACED
         verdict.trace = [it for it in lines if not (untraced and untraced.search(it))]

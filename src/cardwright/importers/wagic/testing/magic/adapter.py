@@ -23,7 +23,7 @@ from cardwright.importers.wagic.testing.magic.menus import Entry, entries_for, m
 from cardwright.importers.wagic.testing.magic.questions import Questions
 from cardwright.importers.wagic.testing.names import CardNames, Named, Seen
 from cardwright.importers.wagic.testing.positions import Meaning, Side
-from cardwright.language.diagnostics import problem
+from cardwright.language.diagnostics import Diagnostic, problem
 from cardwright.language.packs import PACK_FILE, Bundle
 from cardwright.language.sources import Source, read_source
 
@@ -38,14 +38,11 @@ _SCRIPT_PHASES = (
 _POOL_KEY = "manapool"
 
 
-def _pool(words: Words | None) -> Counter[str]:
+def _mana_in(text: str) -> Counter[str]:
     """`{2}{G}` is two colorless mana and one green."""
     pool: Counter[str] = Counter()
-    for symbol in _SYMBOL.findall(words.text) if words else []:
+    for symbol in _SYMBOL.findall(text):
         pool.update({"C": int(symbol)} if symbol.isdigit() else {symbol.upper(): 1})
-    if words and re.search(r"\w", _SYMBOL.sub("", words.text)):
-        hint = "write mana as in `{2}{G}`, with W, U, B, R, G, C or a number in each pair of braces"
-        raise problem("wrong-type", f"`{words.as_written}` is not mana", words.span, hint)
     return pool
 
 
@@ -92,7 +89,7 @@ class MagicAdapter(Adapter):
 
     def set_up(self, start: Meaning) -> None:
         bench, flow = self.bench, self._flow
-        pools = [_pool(side.others.get(_POOL_KEY)) for side in start.sides]
+        pools = [self._pool(side) for side in start.sides]
         for name, value in phrases.SETTINGS.items():
             bench.set_option(name, value)
         flow.let_lands_pay(False)
@@ -104,9 +101,7 @@ class MagicAdapter(Adapter):
         for seat, side in enumerate(start.sides):
             for card in side.zones.get("inplay", []):
                 assert isinstance(card, Named)
-                self.make(phrases.MAKE_PERMANENT, seat, card)
-                flow.answer_routine()
-                self._close_questions()
+                self._enter(seat, card)
         bench.do(phrases.CURE_SICKNESS)
         self.begin(start)
         flow.answer_routine()
@@ -116,6 +111,27 @@ class MagicAdapter(Adapter):
             for symbol, order in phrases.SET_MANA.items():
                 bench.do(order, player=bench.player(seat), number_given=pool[symbol])
 
+    def _enter(self, seat: int, card: Named) -> None:
+        """What it does on entering is done before the next card enters, unless it has a menu."""
+        bench = self.bench
+        entity = self.make(phrases.MAKE_PERMANENT, seat, card)
+        self._flow.answer_routine()
+        self._answer_from_ahead()
+        with bench.trial():
+            bench.do(phrases.RESOLVE_ENTERING, card=entity)
+            asks = bool(bench.choices)
+        if not asks:
+            bench.do(phrases.RESOLVE_ENTERING, card=entity)
+
+    def _pool(self, side: Side) -> Counter[str]:
+        words = side.others.get(_POOL_KEY)
+        pool = _mana_in(words.text if words else "")
+        if words and re.search(r"[^\W0]", _SYMBOL.sub("", words.text)):
+            message = f"`{words.as_written}` is read as {_written(pool)}"
+            hint = "write mana as in `{2}{G}`"
+            self.warnings.append(Diagnostic("wrong-type", message, words.span, hint))
+        return pool
+
     def phase(self) -> str | None:
         return "combatdamage" if self._flow.pause is Pause.ASSIGNING else super().phase()
 
@@ -124,7 +140,7 @@ class MagicAdapter(Adapter):
         pool = Counter(
             {it: self.bench.value(query, player=player) for it, query in phrases.MANA.items()}
         )
-        yield _POOL_KEY, _written(_pool(side.others.get(_POOL_KEY))), _written(pool)
+        yield _POOL_KEY, _written(self._pool(side)), _written(pool)
 
     def ends_unchecked(self, end: Meaning) -> bool:
         """Wagic compares nothing once a player has lost. Here the test must expect that loss."""
@@ -153,8 +169,14 @@ class MagicAdapter(Adapter):
             raise problem("limit", "the stack never empties", command.span) from None
 
     def finish(self) -> None:
+        """Wagic has put a spell away by the time that it asks about it."""
         try:
             self._settle()
+            while self._flow.is_asking and self._questions.can_be_declined:
+                self._questions.dismiss()
+                self._settle()
+            if self._flow.is_asking:
+                self.bench.do(phrases.FINISH_SPELL)
         except Endless:
             raise problem("limit", "the stack never empties", self.case.end.marker) from None
 
@@ -183,8 +205,6 @@ class MagicAdapter(Adapter):
             return self._choose(int(match[1]))
         if match := _MOMIR.fullmatch(text):
             return self._summon(match[1], match[2])
-        if seats := [seat for name, seat in PLAYERS.items() if name in text]:
-            return self._click([self.figure(seats[0])])
         return self._click(self._clicked(text))
 
     def _settle(self) -> None:
@@ -206,23 +226,31 @@ class MagicAdapter(Adapter):
         return True
 
     def _close_questions(self) -> None:
-        """Wagic plays on past an open menu, which a later `choice` may still answer."""
         while self._flow.is_asking:
-            choice = next((it for it in self._to_come if CHOICE.fullmatch(it.text)), None)
-            if choice and self._questions.has_open_menu and self._questions.is_menu:
-                self._to_come.remove(choice)
-                if self._questions.choose(int(choice.text.removeprefix("choice"))):
-                    self._settle()
-                    continue
             self._questions.dismiss()
             self._settle()
+
+    def _answer_from_ahead(self) -> None:
+        """Wagic plays on past an open menu, so its `choice` may come a few phases later."""
+        while self._flow.is_asking:
+            later = next((it for it in self._to_come if it.text != "next"), None)
+            if not later or not self._answers(later.text):
+                break
+            self._to_come.remove(later)
+            self._settle()
+        self._close_questions()
+
+    def _answers(self, text: str) -> bool:
+        if match := CHOICE.fullmatch(text):
+            return self._questions.choose(int(match[1]))
+        return self._questions.is_selecting and self._questions.click(self._clicked(text))
 
     def _next(self) -> bool:
         if self._draft:
             return self._draft.end_selection() and self._proceed()
         if self._flow.is_asking and self._questions.is_selecting:
             return self._questions.end_selection()
-        self._close_questions()
+        self._answer_from_ahead()
         self._entries = []
         if self._flow.has_priority:
             self._flow.go_on()
@@ -265,6 +293,8 @@ class MagicAdapter(Adapter):
 
     def _clicked(self, text: str) -> list[int]:
         """Objects on the stack from that card, lowest first, and then its first copy elsewhere."""
+        if seats := [seat for name, seat in PLAYERS.items() if name in text]:
+            return [self.figure(seats[0])]
         stacked = []
         for entity in self.bench.group(phrases.STACK):
             source = self.bench.value(phrases.SOURCE, card=entity) or entity

@@ -30,6 +30,12 @@ make made_card printed_card in player.Hand
 set card to made_card
 put made_card onto the battlefield under player
 """)
+RESOLVE_ENTERING = Order("""
+for each entry in Waiting where it.Source == card
+  stack the trigger entry
+  if Stack
+    resolve the top of the stack
+""")
 CURE_SICKNESS = Order("unmark Sick on players.Battlefield")
 KEEP_SICKNESS = Order("mark Sick on active.Battlefield")
 
@@ -45,6 +51,8 @@ LEAVE_MAIN_PHASE = Order("if main_phase\n  set Step to combat_begins")
 IS_DECLARING = Query("TestIsDeclaring > 0")
 IS_ACTING = Query("TestIsActing > 0")
 SOURCE = Query("card.Source")
+DROP_TRIGGER = Order("if card in Stack and card is Ability\n  remove card")
+FINISH_SPELL = Order("if last of Stack is Spell\n  finish resolving (last of Stack)")
 LOSERS = Query("beaten in players")
 
 # Upkeep costs
@@ -104,6 +112,8 @@ WHOM_TO_ATTACK = "Whom does it attack?"
 WHICH_BLOCK = "Which creatures block?"
 BLOCKER_ORDER = "In which order are its blockers dealt damage?"
 HAND_SIZE = "Discard down to your hand size."
+#: Wagic takes the first entry of these menus, whichever is asked for.
+FIRST_ENTRY_ONLY = ("Pay", "Which color?", "Which creature type?")
 LEGEND = "Which one stays?"
 
 PHRASES = [

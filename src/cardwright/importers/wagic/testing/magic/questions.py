@@ -5,6 +5,7 @@ after that. The pack asks for the target first, and only later whether to use it
 """
 
 from cardwright.importers.wagic.testing.bench import Choice
+from cardwright.importers.wagic.testing.cases import SEATS
 from cardwright.importers.wagic.testing.magic import phrases
 from cardwright.importers.wagic.testing.magic.flow import Flow, done_in, labelled
 
@@ -16,8 +17,8 @@ class Questions:
         self.is_selecting = False
         #: The menu has been answered, and mana is awaited.
         self._is_paying = False
-        #: For each trigger whose menu has been answered ahead of time, whether it was accepted.
-        self._accepted: dict[int, bool] = {}
+        #: The triggers whose menus have been accepted ahead of time, by their numbers of birth.
+        self._accepted: set[int] = set()
 
     @property
     def _top(self) -> int:
@@ -33,7 +34,7 @@ class Questions:
 
     def _take(self, choice: Choice) -> bool:
         if self.bench.prompt == phrases.TARGET:
-            self._accepted.setdefault(self.bench.word("born", self._top), True)
+            self._accepted.add(self.bench.word("born", self._top))
         site = self.bench.status.prompt
         self._is_paying = False
         self.flow.take(choice)
@@ -47,14 +48,17 @@ class Questions:
         choices, born = self.bench.choices, self.bench.word("born", self._top)
         if born not in self._accepted or not labelled(choices, "yes"):
             return False
-        return self.choose(0 if self._accepted.pop(born) else 1)
+        self._accepted.remove(born)
+        return self.choose(0)
 
     def choose(self, entry: int) -> bool:
         choices, prompt = self.bench.choices, self.bench.prompt
         if not self.has_open_menu:
             return False
+        if prompt.startswith(phrases.FIRST_ENTRY_ONLY):
+            entry = 0
         if yes := labelled(choices, "yes"):
-            if entry and not prompt.startswith("Pay"):
+            if entry:
                 return self._take(choices[-1])
             self._is_paying = not self._pool_suffices()
             return self._is_paying or self._take(yes)
@@ -98,9 +102,25 @@ class Questions:
 
     def dismiss(self) -> bool:
         """Play goes on in Wagic with the question unanswered. The nearest answer is the least."""
-        choices = self.bench.choices
-        if self.bench.prompt == phrases.TARGET:
-            self._accepted.setdefault(self.bench.word("born", self._top), False)
-        self._take(labelled(choices, "no") or done_in(choices) or choices[0])
+        bench, entry = self.bench, self._top
+        if bench.prompt != phrases.TARGET or self._has_obvious_target():
+            self._take(self._refusal() or bench.choices[0])
+        else:
+            while bench.prompt == phrases.TARGET and self._top == entry:
+                self.flow.take(bench.choices[0])
+            bench.do(phrases.DROP_TRIGGER, card=entry)
         self.is_selecting = False
         return True
+
+    @property
+    def can_be_declined(self) -> bool:
+        return self.bench.prompt == phrases.TARGET or bool(self._refusal())
+
+    def _refusal(self) -> Choice | None:
+        choices = self.bench.choices
+        return labelled(choices, "no") or labelled(choices, "Neither") or done_in(choices)
+
+    def _has_obvious_target(self) -> bool:
+        """Wagic does not ask for `target opponent`."""
+        cards = [it.card for it in self.bench.choices]
+        return len(cards) == 1 and cards[0] in map(self.bench.player, range(SEATS))
