@@ -129,7 +129,9 @@ def _manifest(plan: Plan, fingerprint: str, with_text: bool) -> Manifest:
             for it in plan.events
         ],
         moments=list(catalogue.moments),
-        abilities=[AbilityEntry(it.name, it.word) for it in plan.abilities],
+        abilities=[
+            AbilityEntry(it.name, it.word, printer.abilities.get(it, "")) for it in plan.abilities
+        ],
         effects=[it.name for it in plan.effects],
         reasons=catalogue.reasons,
         settings=[

@@ -57,6 +57,8 @@ class EventEntry(Struct, frozen=True):
 class AbilityEntry(Struct, frozen=True):
     name: str
     word: str
+    #: For one that is written on a card, its text, as `language.wording.marks` has it.
+    text: str = ""
 
 
 class SettingEntry(Struct, frozen=True, omit_defaults=True):

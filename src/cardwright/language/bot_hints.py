@@ -175,7 +175,10 @@ def _options_named(reader: Reader) -> list[Ability] | str:
     """The abilities whose options start with the line's first words; the longest wins."""
     cursor, abilities = reader.cursor, reader.catalogue.abilities.values()
     upcoming = [token.text.casefold() for token in cursor.tokens[cursor.position :]]
-    spellings = {"choose", "done", *(it.word.casefold() for it in abilities)}
+    # A template's word is known even if no card that was loaded uses the template.
+    lines = (it.line.children for it in reader.vocabulary.ability_templates.values())
+    named = (line.tokens[1].unquoted for block in lines for line in block if line.first == "named")
+    spellings = {"choose", "done", *map(str.casefold, [*named, *(it.word for it in abilities)])}
     fitting = [it for it in spellings if upcoming[: len(it.split())] == it.split()]
     if not fitting:
         token = cursor.token
@@ -183,7 +186,8 @@ def _options_named(reader: Reader) -> list[Ability] | str:
         raise problem("unknown-name", f"no option starts with `{token.text}`", token.span, hint)
     words = max(fitting, key=len)
     cursor.position += len(words.split())
-    return [it for it in abilities if it.word.casefold() == words] or words
+    meant = [it for it in abilities if it.word.casefold() == words]
+    return meant if meant or words not in ("choose", "done") else words
 
 
 def _cards(reader: Reader, subject: Variable) -> list[Expression]:

@@ -85,13 +85,16 @@ class LayoutDeclarer:
             return (reader.name({**reader.numbers(), **reader.number_options()}, "field"),)
         tables: dict[str, Mapping[str, object]] = {
             "pile": catalogue.piles,
-            "field": reader.numbers(),
-            "tag": catalogue.tags,
+            "field": catalogue.fields,
+            "tag": {**catalogue.tags, **catalogue.families},
             "face": {**catalogue.tags, **catalogue.archetypes},
             "event": catalogue.events,
             "ability": catalogue.abilities,
         }
-        return reader.names(tables[sort], "tag or card" if sort == "face" else sort)
+        names = reader.names(tables[sort], "tag or card" if sort == "face" else sort)
+        families = catalogue.families if sort == "tag" else {}
+        members = {name: [tag.name for tag in it.tags] for name, it in families.items()}
+        return tuple(each for name in names for each in members.get(name, [name]))
 
     def clauses(self, sort: str, reader: ClauseReader) -> dict[str, Any]:
         cursor, known = reader.cursor, CLAUSES[sort]
@@ -165,7 +168,11 @@ class LayoutDeclarer:
                 raise problem("unknown-name", message, span, suggestion(gap[1] or "", names))
 
     def check_field(self, hint: hints.FieldHint, span: Span) -> None:
-        per = self.catalogue.fields[hint.name].per
+        field = self.catalogue.fields[hint.name]
+        per = field.per
+        if field.role == "link" and (per != "entity" or hint.place not in ("", "badge")):
+            message = f"`{hint.name}` is a link, which shows only as a badge on a card"
+            raise problem("misplaced", message, span, "write `at badge`, for a link of each card")
         if per != "entity" and hint.place not in ("", "player" if per == "player" else "table"):
             advice = f"write `at {'player' if per == 'player' else 'table'}`"
             message = f"`{hint.name}` is kept per {per}, so it cannot show `at {hint.place}`"

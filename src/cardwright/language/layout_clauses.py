@@ -16,7 +16,7 @@ PILE_STYLES = ("row", "fan", "stack", "ring", "slots")
 PILE_SIZES = ("card", "piece", "icon")
 FIELD_PLACES = ("top left", "top right", "bottom left", "bottom right", "badge", "player", "table")
 FIELD_STYLES = ("number", "pips")
-TAG_STYLES = ("badge", "type", "frame", "veil", "shield", "wall", "ice", "mist", "sleep")
+TAG_STYLES = ("badge", "type", "frame", "veil", "shield", "wall", "ice", "mist", "sleep", "turned")
 FACE_STYLES = ("plain", "pips", "portrait")
 EVENT_STYLES = ("line", "harm", "help", "strike", "show", "banner")
 ABILITY_STYLES = ("plain", "main", "automatic")
@@ -172,6 +172,7 @@ CLAUSES: dict[str, dict[str, Clause]] = {
         "as": ClauseReader.pile_style,
         "size": _word("size", PILE_SIZES),
         "counting": lambda it: {"counting": it.name(it.numbers(), "field")},
+        "apart": lambda it: {"apart": it.name(it.catalogue.tags, "tag")},
         "sorted by": lambda it: {"sorted_by": it.names(it.numbers(), "field")},
         **_NAMED,
     },
@@ -203,6 +204,7 @@ CLAUSES: dict[str, dict[str, Clause]] = {
     "question": {
         "places in": lambda it: {"style": "position", "pile": it.name(it.catalogue.piles, "pile")},
         "picks": ClauseReader.picks,
+        "otherwise": lambda it: {"otherwise": it.text()},
         **_NAMED,
     },
     "clock": {

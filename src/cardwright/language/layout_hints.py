@@ -25,6 +25,8 @@ class PileHint(Hint):
     sorted_by: tuple[str, ...] = ()
     #: The field whose total a stack shows, in place of its number of cards.
     counting: str | None = None
+    #: The tag of the cards that have a smaller row of their own, behind the rest.
+    apart: str | None = None
 
 
 class FieldHint(Hint):
@@ -76,6 +78,8 @@ class QuestionHint(Hint):
     style: str = ""
     pile: str | None = None
     label: str = ""
+    #: The button's label while no card is marked.
+    otherwise: str = ""
     #: Each is a number, or the name of an option.
     fewest: int | str = 0
     most: int | str | None = None

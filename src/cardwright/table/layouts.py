@@ -7,6 +7,7 @@ from msgspec import structs
 from cardwright.compiler.manifest import Manifest
 from cardwright.language import layout_hints as hints
 from cardwright.language.model import spaced
+from cardwright.language.wording.marks import filled
 from cardwright.table.messages import Json
 
 _CORNERS = ("top left", "bottom left", "bottom right", "top right")
@@ -50,7 +51,7 @@ def layout_data(manifest: Manifest, values: Mapping[str, int]) -> Json:
         "abilities": [
             _filled(
                 abilities.get(it.name) or hints.AbilityHint(it.name),
-                label=it.word[:1].upper() + it.word[1:],
+                label=filled(it.text, [*values.values()]) or it.word[:1].upper() + it.word[1:],
                 style="plain",
             )
             for it in manifest.abilities

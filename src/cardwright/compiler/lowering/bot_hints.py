@@ -101,7 +101,7 @@ def _sort_test(out: Writer, preference: Preference) -> str:
         return f"what == PICK_LABEL and ({tests or False})"
     if isinstance(preference.among, str):
         return _ANSWERS[preference.among]
-    return " or ".join(f"what == {plan.abilities[it]}" for it in preference.among)
+    return " or ".join(f"what == {plan.abilities[it]}" for it in preference.among) or "False"
 
 
 def _weigh(out: Writer, preference: Preference) -> None:

@@ -18,6 +18,8 @@ class Printer:
     def __init__(self, catalogue: Catalogue) -> None:
         self.catalogue = catalogue
         self.lexicon = Lexicon(catalogue)
+        #: The abilities that were written on the cards worded so far.
+        self.abilities = self.lexicon.abilities
 
     def is_listed(self, card: Archetype) -> bool:
         if card is self.catalogue.player or card.name in self.catalogue.symbol_kinds:

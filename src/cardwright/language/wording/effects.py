@@ -62,7 +62,10 @@ def _is_split(one: Modifier, other: Modifier) -> bool:
 
 def rule_text(speaker: Speaker, rule: Rule, host: Noun) -> str:
     if isinstance(rule, Grant):
-        return _ability(speaker, rule.ability, host)
+        text = _ability(speaker, rule.ability, host)
+        if rule.ability.templates:
+            speaker.lexicon.abilities[rule.ability] = paragraph([text])
+        return text
     speaker.meanings[rule.me] = host
     speaker.meanings[rule.giver] = speaker.me
     if isinstance(rule, Modifier):

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 
 from cardwright.language.expression_nodes import Conditional, Expression, Node, Variable
-from cardwright.language.model import Archetype, Catalogue, Setting, Tag, spaced
+from cardwright.language.model import Ability, Archetype, Catalogue, Setting, Tag, spaced
 from cardwright.language.wording import marks
 from cardwright.language.wording.english import joined, plural
 from cardwright.language.wording.templates import Amount, Wording
@@ -28,6 +28,7 @@ class Lexicon:
         self.indices = {setting: index for index, setting in enumerate(catalogue.settings)}
         #: The piles that are the one home of a noun, and so stand for it.
         self.residents: dict[int, Tag] = {}
+        self.abilities: dict[Ability, str] = {}
         #: The family that each tag belongs to.
         self.families = {tag.name: it.name for it in catalogue.families.values() for tag in it.tags}
         for tag in catalogue.tags.values():

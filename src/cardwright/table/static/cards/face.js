@@ -133,6 +133,21 @@ function tintFor(text) {
 }
 
 /**
+ * The fields that show on a card with these tags, in that pile or else in any.
+ * @param {Layout} layout
+ * @param {string[]} tags
+ * @param {string} [pile]
+ */
+export function hintsFor(layout, tags, pile) {
+  return layout.fields.filter(
+    (hint) =>
+      !["player", "table"].includes(hint.place) &&
+      (hint.tags.length === 0 || hint.tags.some((it) => tags.includes(it))) &&
+      (pile === undefined || hint.piles.length === 0 || hint.piles.includes(pile)),
+  );
+}
+
+/**
  * @param {Layout} layout
  * @param {Card} card
  * @param {Entity} [entity]
@@ -142,10 +157,7 @@ function badgesOf(layout, card, entity, pile) {
   const tags = entity?.tags ?? card.tags;
   /** @type {Badge[]} */
   const badges = [];
-  for (const hint of layout.fields) {
-    if (hint.place === "player" || hint.place === "table") continue;
-    if (hint.tags.length > 0 && !hint.tags.some((it) => tags.includes(it))) continue;
-    if (pile !== undefined && hint.piles.length > 0 && !hint.piles.includes(pile)) continue;
+  for (const hint of hintsFor(layout, tags, pile)) {
     const badge = badgeOf(hint, card, entity);
     const taken = badges.some(
       (it) => it.field === badge.field || (it.corner && it.corner === badge.corner),

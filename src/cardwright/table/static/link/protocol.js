@@ -12,7 +12,7 @@ export const VERSION = 1;
 /**
  * @typedef {{ name: string, label: string, shared: boolean, sight: string, place: string,
  *   style: string, size: string, slots: string | null, link: string | null, sorted_by: string[],
- *   counting: string | null }} PileHint
+ *   counting: string | null, apart: string | null }} PileHint
  * @typedef {{ name: string, label: string, place: string, style: string, symbol: string,
  *   colour: string | null, tags: string[], piles: string[], out_of: string | null,
  *   always: boolean, icon: string, names: Record<number, string>, about: string }} FieldHint
@@ -24,7 +24,7 @@ export const VERSION = 1;
  * @typedef {{ name: string, label: string, style: string }} AbilityHint
  * @typedef {{ name: string, style: string, pile: string | null, fewest: number, most: number |
  *   null,
- *   label: string }} QuestionHint
+ *   label: string, otherwise: string }} QuestionHint
  * @typedef {{ title: string, about: string, colour: string | null, glow: string | null,
  *   piles: PileHint[], fields: FieldHint[], tags: TagHint[], faces: FaceHint[], events:
  *   EventHint[],

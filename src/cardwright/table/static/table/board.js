@@ -9,6 +9,7 @@ import { drawMeters, drawPlate } from "./plate.js";
 
 /** @import { Form } from "../cards/draw.js" */
 /** @import { PileHint } from "../link/protocol.js" */
+/** @import { Row } from "./piles.js" */
 /** @import { Scene } from "./scene.js" */
 
 export class Board {
@@ -122,14 +123,18 @@ export class Board {
     const inLanes = slotted.flatMap((it) => [it.name, it.slots]);
     const loose = placed.filter((it) => !inLanes.includes(it.name));
     const fronts = loose.filter((it) => !it.shared && ["front", "middle"].includes(it.place));
-    /** @type {(seats: number[], pile: PileHint) => HTMLElement | false} */
+    /** @type {(pile: PileHint) => Row[]} */
+    const rowsOf = (pile) =>
+      pile.apart ? [false, true].map((isBehind) => ({ ...pile, isBehind })) : [pile];
+    const rows = fronts.flatMap(rowsOf);
+    /** @type {(seats: number[], pile: Row) => HTMLElement | false} */
     const rank = (seats, pile) => {
       const isLabelled = pile.size === "card" || fronts.length > 1;
       const zones = seats.map((it) => this.#zone(scene, scene.playerAt(it), pile, isLabelled));
-      return seats.length > 0 && boxes.take("rank", zones);
+      return seats.length > 0 && boxes.take(pile.isBehind ? "rank behind" : "rank", zones);
     };
-    const far = fronts.toReversed().map((it) => rank(scene.rivals, it));
-    const near = fronts.map((it) => rank([scene.home], it));
+    const far = rows.toReversed().map((it) => rank(scene.rivals, it));
+    const near = rows.map((it) => rank([scene.home], it));
     const shared = loose.filter((it) => it.shared);
     const common = this.#common(scene, shared);
     const lanes = slotted.map((it) => drawSlots(this, scene, it));

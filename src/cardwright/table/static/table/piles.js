@@ -11,6 +11,11 @@ import { counted } from "../ui/words.js";
 /** @import { Board } from "./board.js" */
 /** @import { Scene } from "./scene.js" */
 
+/**
+ * A pile, or one of the two rows of a pile that keeps some cards apart.
+ * @typedef {PileHint & { isBehind?: boolean }} Row
+ */
+
 /** A longer row would be slivers, so it is drawn as a stack. */
 const LONGEST_ROW = 30;
 
@@ -18,10 +23,15 @@ const LONGEST_ROW = 30;
  * @param {Board} board
  * @param {Scene} scene
  * @param {number} owner
- * @param {PileHint} hint
+ * @param {Row} hint
  */
 export function drawPile(board, scene, owner, hint) {
-  const handles = sorted(scene, scene.cardsIn(owner, hint.name), hint.sorted_by);
+  const isApart = (/** @type {number} */ handle) =>
+    !!scene.view.entities[handle]?.tags.includes(hint.apart ?? "");
+  const own = scene
+    .cardsIn(owner, hint.name)
+    .filter((it) => hint.isBehind === undefined || hint.isBehind === isApart(it));
+  const handles = sorted(scene, own, hint.sorted_by);
   const title =
     owner === scene.view.game ? hint.label : `${scene.nameOfHandle(owner)}: ${hint.label}`;
   const named = {

@@ -50,7 +50,8 @@ export function promptFor(scene, choice, input) {
 function openButtons(scene, choice, input) {
   const { done } = choice;
   if (choice.isSeveral) {
-    const label = choice.marked.size === 0 && done ? "Keep all" : choice.hint?.label || "Confirm";
+    const { label: some, otherwise } = choice.hint ?? {};
+    const label = choice.marked.size === 0 && done ? otherwise || "Keep all" : some || "Confirm";
     return [
       button(label, () => input.commitMarked(), { look: "primary", disabled: !choice.isReady }),
     ];
@@ -77,6 +78,9 @@ function heldPrompt(scene, choice, input) {
   const labelOf = (/** @type {string | null | undefined} */ ability) =>
     scene.ability(ability ?? null).label;
   const name = ref ? scene.nameOf(ref) : labelOf(options[0]?.ability);
+  // A label that is a whole sentence only repeats the card's text, which is shown beside it.
+  const briefly = (/** @type {string | null} */ ability) =>
+    labelOf(ability).endsWith(".") ? "Use" : labelOf(ability);
   const { plain, abilities } = choice;
   const buttons =
     abilities.length > 1
@@ -85,7 +89,7 @@ function heldPrompt(scene, choice, input) {
             look: "primary",
           }),
         )
-      : [plain && button(labelOf(plain.ability), () => input.commit(plain), { look: "primary" })];
+      : [plain && button(briefly(plain.ability), () => input.commit(plain), { look: "primary" })];
   const text = (ref && scene.faceOfRef(ref)?.text) ?? "";
   const isAiming = choice.targets.size > 0;
   const detail = isAiming ? [name, text].filter(Boolean).join(": ") : text;

@@ -1,6 +1,6 @@
 // One view, with all that is needed to draw it and to speak of it.
 
-import { cardOf, faceOf, numberOf } from "../cards/face.js";
+import { cardOf, faceOf, hintsFor, numberOf } from "../cards/face.js";
 
 /** @import { Catalogue, Place, Ref, Table, View } from "../link/protocol.js" */
 
@@ -76,6 +76,13 @@ export class Scene {
     const face = faceOf(this.catalogue, entity.card, entity, this.placeOf(handle)?.pile);
     for (const badge of face.badges)
       if (this.isSecret(handle, badge.field)) Object.assign(badge, { shown: "?", tone: "" });
+    for (const hint of hintsFor(this.layout, entity.tags, this.placeOf(handle)?.pile)) {
+      const link = entity.fields[hint.name];
+      if (typeof link !== "object") continue;
+      const { label, colour, about } = hint;
+      const name = `${label} ${this.nameOf(link)}`;
+      face.marks.push({ name, look: "", colour, about, printed: false });
+    }
     for (const [pile, handles] of Object.entries(entity.piles)) {
       face.holds.push([
         this.pileHint(pile)?.label ?? pile,
