@@ -102,7 +102,7 @@ export function emphasised(text, keywords) {
 function notes(face, form) {
   const shown = form === "token";
   const numbers = face.badges.filter((it) => !it.corner && (shown || !it.printed));
-  const marks = face.marks.filter((it) => shown || !it.printed);
+  const marks = face.marks.filter((it) => (shown ? it.look !== "turned" : !it.printed));
   const held = face.holds.map(([name]) => ({ name, printed: false, colour: null }));
   const labels = [
     ...numbers.map((it) => ({ ...it, name: `${it.name} ${it.shown}` })),
