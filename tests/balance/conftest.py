@@ -5,8 +5,8 @@ from support import write
 
 import cardwright
 
-#: Seat 0 wins `edge` games in 100, and `bonus` more if it takes the hint. `salt` changes the luck
-#: and not the chances. The other games go to the last seat. There are `rounds` turns, or one more.
+#: The starter wins `edge` games in 100, and `bonus` more if it takes the hint. The rest go to the
+#: last other seat. `salt` changes the luck, and not the chances. It has `rounds` turns or one more.
 COIN = """
     option edge = 50 from 0 to 100
     option bonus = 0 from -100 to 100
@@ -15,6 +15,7 @@ COIN = """
     option stalls = 0 from 0 to 100
     option drawing = off
     option unused = 5
+    option toss = off
 
     event Turn
     turn Turn
@@ -28,21 +29,25 @@ COIN = """
           let wasted = random number from 1 to 100
         let roll = random number from 1 to 100
         let chance = edge
-        choose one
+        let starter = first of players
+        if toss
+          set starter to random players
+        raise Turn of starter
+        choose one by starter
           option "Take the hint"
             set chance to edge + bonus
           option "Leave it"
             set chance to edge - bonus
-        repeat rounds + (random number from 0 to 1)
+        repeat rounds - (random number from 0 to 1)
           raise Turn of first of players
         if (random number from 1 to 100) <= stalls
           repeat forever
             raise Turn of first of players
         if roll <= chance
-          end game won by first of players
+          end game won by starter
         if drawing or players == 1
           end game drawn
-        end game won by last of players
+        end game won by last of (players except starter)
 """
 
 #: Each player turns up one card, and wins in proportion to its Power.

@@ -90,6 +90,12 @@ def test_any_number_of_players(folder, game, players):
     assert (result["turns"].change, result["turns"].found) == (pytest.approx(2), True)
 
 
+def test_the_first_player_is_whoever_starts(coin):
+    result = compare(coin, before={"toss": "on"}, after={"toss": "on", "edge": 70})
+    assert re.match(r"edge at 70 moves the first player by \+(19|20)", result.sentence)
+    assert not result["seat 0"].found
+
+
 def test_it_warns_where_two_strengths_disagree(coin):
     terms = {"also_bot": "greedy:20", "games": 1000}
     result = compare(coin, after={"bonus": 30}, **terms)

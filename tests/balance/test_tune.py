@@ -83,10 +83,18 @@ def test_a_draw_is_shared_between_the_seats(coin):
     assert result.settings["edge"] <= 6
 
 
+def test_seats_are_judged_in_the_order_of_play(coin):
+    """After a toss, seat 0 wins half of the games however great the edge."""
+    settings = {"toss": "on", "edge": 90}
+    result = tune(coin, vary=["edge"], targets=["seats"], settings=settings, trials=8)
+    assert result.met
+    assert 47 <= result.settings["edge"] <= 53
+
+
 def test_each_of_three_seats_has_a_target(coin):
     result = tune(coin, vary=["edge=40..50"], targets=["seats"], players=3)
     assert not result.met
-    assert [it.name for it in result.after] == ["seat 0", "seat 1", "seat 2"]
+    assert [it.name for it in result.after] == ["first player", "second player", "third player"]
     assert result.after[1].value == 0
 
 

@@ -11,7 +11,8 @@ from cardwright.bots.batches import MOST_GAMES, MOST_SEED
 from cardwright.engine.rules import DeckLike, Rules
 from cardwright.lab import measures
 from cardwright.lab.failures import Failures
-from cardwright.lab.measures import Measure, Tally, Z
+from cardwright.lab.intervals import FALSE_ALARMS, Z, holm
+from cardwright.lab.measures import Measure, Tally
 from cardwright.lab.runner import Runner
 from cardwright.lab.sides import Change, Settings, Sides, sides_for
 
@@ -20,7 +21,6 @@ GAMES = 10_000
 MOST_GAMES_FOR_PRECISION = 10_000_000
 #: A variance is not trusted from fewer games, or fewer of each seating, than these.
 _FIRST_GAMES, _FIRST_ROUNDS = 100, 4
-_LEVEL = 0.05
 
 
 @dataclass(frozen=True)
@@ -195,10 +195,12 @@ class _Pairs:
         job = sides.before
         chosen = [
             *(measures.entrant_wins(job, it) for it in sides.entrants),
+            measures.FIRST,
             *map(measures.seat_wins, range(job.players)),
             *(measures.DRAWS, measures.TURNS, measures.DECISIONS),
         ]
         self.sides, self.games, self.differing, self.failed = sides, 0, 0, 0
+        self._others_start = False
         self.figures = [_Figure(it, len(job.seatings)) for it in chosen]
 
     def play_to(self, stop: int, runner: Runner, failures: Failures) -> None:
@@ -207,6 +209,7 @@ class _Pairs:
             failed = old.failed | new.failed
             self.failed += int(failed.sum())
             self.differing += int(((old.won != new.won).any(axis=1) & ~failed).sum())
+            self._others_start |= any((it.first_seats > 0).any() for it in (old, new))
             for figure in self.figures:
                 was = np.where(failed, np.nan, figure.measure.of(old))
                 figure.before.add(old.numbers, was)
@@ -217,15 +220,14 @@ class _Pairs:
     def widest(self) -> float:
         return Z * max(it.error for it in self.figures if it.measure.is_rate)
 
+    def _is_telling(self, figure: _Figure) -> bool:
+        """Not every game has turns or draws, and in many the first player is just seat 0."""
+        if figure.measure in (measures.DRAWS, measures.TURNS):
+            return bool(figure.before.mean or figure.change.mean)
+        return self._others_start or figure.measure is not measures.FIRST
+
     def comparison(self, precision: float | None) -> Comparison:
-        # Not every game has turns, or draws.
-        figures = [
-            it
-            for it in self.figures
-            if it.measure not in (measures.DRAWS, measures.TURNS)
-            or it.before.mean
-            or it.change.mean
-        ]
+        figures = [it for it in self.figures if self._is_telling(it)]
         chances = holm([_chance(it.change.mean, it.error) for it in figures])
         shifts = tuple(
             Shift(
@@ -234,7 +236,7 @@ class _Pairs:
                 it.before.mean,
                 it.before.mean + it.change.mean,
                 Z * it.error,
-                bool(chance < _LEVEL),
+                bool(chance < FALSE_ALARMS),
             )
             for it, chance in zip(figures, chances, strict=True)
         )
@@ -272,20 +274,13 @@ def _chance(difference: float, error: float) -> float:
     return erfc(abs(difference) / error / sqrt(2))
 
 
-def holm(chances: list[float]) -> list[float]:
-    adjusted, least = [1.0] * len(chances), 0.0
-    for rank, place in enumerate(sorted(range(len(chances)), key=chances.__getitem__)):
-        adjusted[place] = least = max(least, (len(chances) - rank) * chances[place])
-    return adjusted
-
-
 def _disagreements(first: Comparison, second: Comparison) -> Iterator[str]:
     """One strength finding a change and the other not is no disagreement: the gap is tested."""
     theirs = {it.name: it for it in second.shifts if it.unit == "points"}
     shared = [(it, theirs[it.name]) for it in first.shifts if it.name in theirs]
     chances = holm([_chance(a.change - b.change, hypot(a.margin, b.margin) / Z) for a, b in shared])
     for (one, other), chance in zip(shared, chances, strict=True):
-        if chance < _LEVEL:
+        if chance < FALSE_ALARMS:
             yield (
                 f"the bots disagree about {one.name}: {one} points with {', '.join(first.bots)}, "
                 f"but {other} with {second.bots[0]}"

@@ -8,12 +8,10 @@ from math import sqrt
 import numpy as np
 from numpy.typing import NDArray
 
+from cardwright.lab.intervals import Reals, Z
 from cardwright.lab.jobs import Job
 from cardwright.lab.outcomes import Outcomes
 
-Numbers = NDArray[np.float64]
-#: The normal quantile of a two-sided 95% interval.
-Z = 1.959964
 _ORDINALS = "first second third fourth fifth sixth seventh eighth".split()
 #: The games that are in memory at once. It is fixed, so that sums are rounded alike everywhere.
 BLOCK = 100_000
@@ -27,13 +25,13 @@ class Measure:
     #: "points" for a percentage of games.
     unit: str
     #: Its value in each game, or NaN in a game that does not bear on it.
-    values: Callable[[Outcomes], Numbers]
+    values: Callable[[Outcomes], Reals]
 
     @property
     def is_rate(self) -> bool:
         return self.unit == "points"
 
-    def of(self, outcomes: Outcomes) -> Numbers:
+    def of(self, outcomes: Outcomes) -> Reals:
         return np.where(outcomes.failed, np.nan, self.values(outcomes))
 
 
@@ -44,30 +42,40 @@ DECISIONS = Measure(
 DRAWS = Measure("draws", "the share of draws", "points", lambda it: np.where(it.drawn, 100.0, 0.0))
 
 
-def _wins(outcomes: Outcomes) -> Numbers:
+def _wins(outcomes: Outcomes) -> Reals:
     return np.where(outcomes.won, 100.0, 0.0)
 
 
-def _shares(outcomes: Outcomes) -> Numbers:
+def _shares(outcomes: Outcomes) -> Reals:
     """A game is one point, which its winners split, or all its players if it is drawn."""
     sharing = outcomes.won | ~outcomes.won.any(axis=1, keepdims=True)
     return np.asarray(100.0 * sharing / sharing.sum(axis=1, keepdims=True))
 
 
-def _of_entrant(entrant: int, by_seat: Callable[[Outcomes], Numbers], games: Outcomes) -> Numbers:
+def _of_entrant(entrant: int, by_seat: Callable[[Outcomes], Reals], games: Outcomes) -> Reals:
     seated = games.entrants == entrant
     seats = np.where(seated.any(axis=1), seated.sum(axis=1), np.nan)
     return np.asarray((by_seat(games) * seated).sum(axis=1) / seats)
 
 
+def _in_order(place: int, by_seat: Callable[[Outcomes], Reals], games: Outcomes) -> Reals:
+    seats = (np.maximum(0, games.first_seats) + place) % games.entrants.shape[1]
+    return by_seat(games)[np.arange(len(games)), seats]
+
+
+#: Not the same as seat 0, where the rules leave it to chance who starts.
+FIRST = Measure("first player", "the first player", "points", partial(_in_order, 0, _wins))
+
+
 def seat_wins(seat: int) -> Measure:
-    phrase = f"the {_ORDINALS[seat]} player"
+    phrase = f"seat {seat}" if seat else FIRST.phrase
     return Measure(f"seat {seat}", phrase, "points", lambda it: _wins(it)[:, seat])
 
 
-def seat_share(seat: int) -> Measure:
-    phrase = f"the {_ORDINALS[seat]} player"
-    return Measure(f"seat {seat}", phrase, "points", lambda it: _shares(it)[:, seat])
+def place_share(place: int) -> Measure:
+    """That of the player who sits so many places after the one who starts."""
+    name = f"{_ORDINALS[place]} player"
+    return Measure(name, f"the {name}", "points", partial(_in_order, place, _shares))
 
 
 def entrant_wins(job: Job, entrant: int) -> Measure:
@@ -81,7 +89,7 @@ def matchups_of(job: Job) -> list[tuple[int, ...]]:
 
 
 def matchup_share(job: Job, entrant: int, matchup: tuple[int, ...]) -> Measure:
-    def values(outcomes: Outcomes) -> Numbers:
+    def values(outcomes: Outcomes) -> Reals:
         meets = (np.sort(outcomes.entrants, axis=1) == matchup).all(axis=1)
         return np.where(meets, _of_entrant(entrant, _shares, outcomes), np.nan)
 
@@ -105,7 +113,7 @@ class Tally:
     def __init__(self, seatings: int) -> None:
         self._counts, self._sums, self._squares = np.zeros((3, seatings))
 
-    def add(self, numbers: NDArray[np.integer], values: Numbers) -> None:
+    def add(self, numbers: NDArray[np.integer], values: Reals) -> None:
         kept, size = ~np.isnan(values), len(self._counts)
         seatings, values = numbers[kept].astype(np.int64) % size, values[kept]
         self._counts += np.bincount(seatings, minlength=size)

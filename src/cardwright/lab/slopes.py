@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.optimize import Bounds, LinearConstraint, milp  # type: ignore[import-untyped]
 
+from cardwright.lab.intervals import Reals
 from cardwright.lab.knobs import Knob, Point
-from cardwright.lab.measures import Numbers
 from cardwright.lab.targets import Evidence
 
 #: It aims this far inside a target, as a share of the target's scale.
@@ -27,7 +27,7 @@ class _Slope:
     end: int
     steps: int
     #: What a step does to each target's figure.
-    effects: Numbers
+    effects: Reals
 
     def taken_by(self, point: Point) -> int:
         if self.steps == 1:
@@ -74,7 +74,7 @@ def guess(knobs: Sequence[Knob], tried: Mapping[Point, Evidence], anchor: Point)
     return tuple(point)
 
 
-def _figures(evidence: Evidence) -> Numbers:
+def _figures(evidence: Evidence) -> Reals:
     """A row of values, and one of their margins."""
     return np.array([(it.value, it.margin) for it in evidence.readings()]).T
 

@@ -6,6 +6,7 @@ from math import inf, isinf, sqrt
 
 from cardwright.lab import measures
 from cardwright.lab.failures import Failures
+from cardwright.lab.intervals import Z
 from cardwright.lab.jobs import Job
 from cardwright.lab.measures import Measure, Tally
 from cardwright.lab.ranges import Entry, Ranges, entries
@@ -97,8 +98,8 @@ def _measures(job: Job, entry: Entry) -> list[Measure]:
             if len(set(matchup)) > 1
             for entrant in sorted(set(matchup))[:shown]
         ],
-        "seats": [measures.seat_share(it) for it in range(shown) if job.players > 1],
-        "first": [measures.seat_wins(0)],
+        "seats": [measures.place_share(it) for it in range(shown) if job.players > 1],
+        "first": [measures.FIRST],
         **{it.name: [it] for it in (measures.TURNS, measures.DECISIONS, measures.DRAWS)},
         **{f"seat{it}": [measures.seat_wins(it)] for it in range(job.players)},
     }
@@ -166,7 +167,7 @@ class Evidence:
         """How far inside its range the worst figure is, in standard errors."""
         return min(it.room(mean) / error for it, mean, error in self._figures())
 
-    def readings(self, errors: float = measures.Z) -> tuple[Reading, ...]:
+    def readings(self, errors: float = Z) -> tuple[Reading, ...]:
         return tuple(
             Reading(it.measure.name, it.measure.unit, mean, errors * error, (it.low, it.high))
             for it, mean, error in self._figures()

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from math import prod
 from pathlib import Path
 from statistics import NormalDist
 
@@ -158,7 +159,8 @@ class Search:
 
     def _trial(self, point: Point, job: Job, runner: Runner) -> Evidence:
         """All trials have the same seeds, so that luck hardly decides which of two looks better."""
-        left = max(0, self._trials - len(self._tried))
+        likely = min(self._trials, prod(len(it.values) for it in self._knobs))
+        left = max(0, likely - len(self._tried))
         usual = self._played // len(self._tried) if self._tried else self._matchup_games
         runner.expect(self._played + left * usual + self._matchup_games)
         least = min((it.miss() for it in self._unconfirmed().values()), default=0)
