@@ -3,7 +3,7 @@
 import argparse
 from collections.abc import Callable, Iterator
 
-from benchmarks import bots, environments, measures, records, soak, table
+from benchmarks import bots, environments, magic, measures, records, soak, table
 
 parser = argparse.ArgumentParser(description="Measure Cardwright's speed and memory.")
 parser.add_argument(
@@ -25,6 +25,7 @@ arguments = parser.parse_args()
 parts: dict[str, Callable[[], Iterator[measures.Figure]]] = {
     "speed": lambda: measures.speed(arguments.games, arguments.runs, arguments.peer),
     "snakes": lambda: measures.snakes(arguments.games),
+    "magic": lambda: magic.magic(arguments.games),
     "memory": measures.memory,
     "states": measures.states,
     "soak": lambda: soak.random_decks(10 * arguments.games),

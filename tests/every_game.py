@@ -24,6 +24,8 @@ DECKS = {
     "examples/sketches/secret.ledger": [["Class: Mage", "8 Sidestep", "12 Kor'kron Elite"]] * 2,
 }
 MAGIC_DECKS = sorted(path.stem for path in (PACKS / "magic" / "decks").iterdir())
+# Whole games would take most of the laws' time, so these are short, and rich in mana.
+BRISK_MAGIC = {"turn_limit": 7, "opening_hand": 10, "Duelist.landdrops": 4}
 FILES = [
     path.relative_to(ROOT).as_posix()
     for folder in ("examples", "tests/language")
@@ -51,6 +53,7 @@ def start(name, seed, executor="wasm", **more):
     decks = random_pair(pools(rules.cards), seed) if at_random else DECKS.get(name, ())
     if name == "magic":
         decks = random.Random(seed).sample(MAGIC_DECKS, 2)
+        more["settings"] = BRISK_MAGIC | more.get("settings", {})
     return rules.new_game(decks, seed=seed, players=players, any_deck=True, **more)
 
 

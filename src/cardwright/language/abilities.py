@@ -64,6 +64,10 @@ def inline_ability(reader: Reader) -> Ability:
     scope.names, scope.numbers_of = fixed | scope.names, outer.numbers_of
     reader.catalogue.abilities[name] = ability
     read_ability(vocabulary, ability, scope, lines)
+    # What the template requires goes without saying in the card's text.
+    assert ability.terms
+    own = sum(it.first == "require" for it in line.children)
+    ability.terms.requirements = ability.terms.requirements[-own:] if own else []
     return ability
 
 

@@ -9,33 +9,28 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from itertools import chain
 
-from cardwright.language import limits, phrases, selectors, symbols
+from cardwright.language import limits, phrases, relations, selectors, symbols
 from cardwright.language.coercion import NOBODY, as_plural, as_reference, coerce, common_type
 from cardwright.language.cursor import Cursor
 from cardwright.language.diagnostics import Problem, Span, problem, suggestion
 from cardwright.language.expression_nodes import (
     Attribute,
-    CanAnnounce,
     Conditional,
     Connective,
     Expression,
     FieldValue,
     GameValue,
-    HasFamily,
-    HasRule,
     KindValue,
     Literal,
     Not,
     Operation,
     PileOf,
     PilesOf,
-    Related,
-    Sees,
     SettingValue,
     depth_of,
 )
 from cardwright.language.lexer import Token, TokenKind
-from cardwright.language.model import Catalogue, Effect, Field, Moment, Setting, Stream, Type
+from cardwright.language.model import Catalogue, Field, Setting, Stream, Type
 from cardwright.language.scope import RESERVED, Scope
 from cardwright.language.vocabulary import Declared, Vocabulary
 
@@ -52,7 +47,6 @@ ATTRIBUTES = {
 }
 GAME_VALUES = {"game": Type.ENTITY, "active": Type.ENTITY, "turn": Type.NUMBER}
 _CONSTANTS = {"yes": Literal(Type.TRUTH, 1), "no": Literal(Type.TRUTH, 0), "none": NOBODY}
-_RELATING = ("has", "sees", "shares", "can")
 _COMPARISONS = ("==", "=", "!=", "<", "<=", ">", ">=")
 
 
@@ -174,13 +168,13 @@ class Reader:
         cursor = self.cursor
         start = cursor.position
         left = self.value()
-        if cursor.token.text not in (*_COMPARISONS, "is", "in", "not", *_RELATING):
+        if cursor.token.text not in (*_COMPARISONS, "is", "in", "not", *relations.WORDS):
             return left
         span = cursor.span_from(start)
         if operator := cursor.accept_one_of(_COMPARISONS):
             return self.compared(left, "==" if operator == "=" else operator, span)
-        if word := cursor.accept_one_of(_RELATING):
-            return self.relating(word, left, span)
+        if word := cursor.accept_one_of(relations.WORDS):
+            return relations.relating(self, word, left, span)
         is_test = cursor.accept("is")
         negated = cursor.accept("not")
         if is_test and not cursor.at("in"):
@@ -189,28 +183,6 @@ class Reader:
             cursor.expect("in")
             test = selectors.membership(self, as_reference(left, span), span)
         return Not(Type.TRUTH, test) if negated else test
-
-    def relating(self, word: str, left: Expression, span: Span) -> Expression:
-        cursor, catalogue = self.cursor, self.catalogue
-        if word == "sees":
-            viewer = coerce(left, Type.ENTITY, span)
-            return Sees(Type.TRUTH, viewer, self.typed(Type.ENTITY, "value"))
-        subject = as_reference(left, span)
-        if word == "can":
-            cursor.expect("announce")
-            return CanAnnounce(Type.TRUTH, subject, selectors.announced_moment(self))
-        if word == "shares":
-            family = self.declared(catalogue.families, "family")
-            cursor.expect("with")
-            start = cursor.position
-            other = as_reference(self.value(), cursor.span_from(start))
-            return HasFamily(Type.TRUTH, [subject, other], family)
-        if (relation := catalogue.fields.get(self.upcoming())) and relation.is_relation:
-            cursor.take()
-            cursor.expect("from")
-            return Related(Type.TRUTH, subject, relation, self.typed(Type.ENTITY, "value"))
-        rules: dict[str, Effect | Moment] = {**catalogue.moments, **self.vocabulary.effects}
-        return HasRule(Type.TRUTH, subject, self.declared(rules, "effect"))
 
     def compared(self, left: Expression, operator: str, span: Span) -> Expression:
         start = self.cursor.position

@@ -38,6 +38,9 @@ def clauses_of(speaker: Speaker, terms: Terms) -> list[bodies.Clause]:
         speaker.meanings[terms.holder] = speaker.you
     speaker.changing |= bodies.changed_names(terms.body)
     targets = [_target(speaker, aim) for aim in terms.aims]
+    for target in targets:
+        target.known = False
+        speaker.last = None if speaker.last is target else speaker.last
     clauses = []
     if terms.modes:
         modes = "; or ".join(_mode(speaker, it) for it in terms.modes.values())
@@ -72,6 +75,8 @@ def _target(speaker: Speaker, aim: Aim) -> Noun:
     target.plural, target.name = aim.variable.type is not Type.ENTITY, group.name
     target.extra |= {"target", *(["player"] if group.name == "player" else [])}
     target.again = described if isinstance(group, groups.Union) else ""
+    # Until all are described, so that a later one which excepts it is `another`.
+    target.known = True
     return target
 
 
