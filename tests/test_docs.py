@@ -8,6 +8,8 @@ import pytest
 from support import ROOT, command
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+#: Only a slow machine prints these lines.
+PROGRESS = re.compile(r"^[\d,]+ (of [\d,]+ )?games?(, [\d:]+ left)?\n", re.MULTILINE)
 
 
 def blocks(page, language):
@@ -39,7 +41,7 @@ def test_commands_print_what_is_shown(page, tmp_path):
         for typed, shown in re.findall(r"^\$ cardwright (.*)\n((?:[^$].*\n|\n)*)", session, re.M):
             done = command(*shlex.split(typed), cwd=files_of(page, tmp_path))
             flags = doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE
-            printed = done.stderr + done.stdout
+            printed = PROGRESS.sub("", done.stderr) + done.stdout
             assert doctest.OutputChecker().check_output(f"{shown.strip()}...", printed, flags), (
                 printed
             )
