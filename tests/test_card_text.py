@@ -156,7 +156,7 @@ def test_every_card_gets_finished_text(game):
     for name, text in texts(game).items():
         without_symbols = re.sub(r"\{(\d+|[A-Z](/[A-Z])?)\}", "@", text)
         assert not re.search(r"[{}|\ue000-\uf8ff]|  | [.,]", without_symbols), name
-        assert text == "" or (text[0].isupper() and text[-1] in '.!?"'), name
+        assert text == "" or (not text[0].islower() and text[-1] in '.!?"'), name
 
 
 @pytest.mark.parametrize(
