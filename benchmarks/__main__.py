@@ -3,7 +3,7 @@
 import argparse
 from collections.abc import Callable, Iterator
 
-from benchmarks import bots, environments, magic, measures, records, soak, table
+from benchmarks import bots, environments, magic, measures, records, soak, spellsource, table
 
 parser = argparse.ArgumentParser(description="Measure Cardwright's speed and memory.")
 parser.add_argument(
@@ -36,6 +36,9 @@ parts: dict[str, Callable[[], Iterator[measures.Figure]]] = {
     "hearts": lambda: bots.hearts(arguments.games, arguments.runs),
     "replays": records.replays,
     "environments": lambda: environments.environments(arguments.games, arguments.runs),
+    "spellsource-compile": spellsource.compiling,
+    "spellsource-speed": lambda: spellsource.playing(0),
+    "spellsource-soak": lambda: spellsource.playing(2 * arguments.games),
     "table": lambda: table.table(arguments.seconds),
 }
 if unknown := set(arguments.parts) - parts.keys():

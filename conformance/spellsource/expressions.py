@@ -19,7 +19,7 @@ ZONES = {
 }
 _PROPERTIES = {
     "hp": "{}.Health",
-    "max_hp": "{}.MaxHealth",
+    "max_hp": "{}.known_health",
     "attack": "{}.recorded_attack",
     "base_attack": "{}.base_attack",
     "base_hp": "{}.base_health",
@@ -104,14 +104,16 @@ class Reader:
     def found(self, expression: str, what: object) -> Entity:
         name = self.fresh()
         self.table.run(f"let {name} = {expression}")
-        if not self.table.value(name):
+        entity = self.named(name)
+        if entity.is_card and not self.table.value(name):
             raise Difference(f"there is no {what}")
-        return self.named(name)
+        return entity
 
     def named(self, name: str) -> Entity:
-        since = self.table.value("SnapshotsTaken")
-        assert isinstance(since, int)
-        return Entity(name, since, bool(self.table.value(f"{name} is not Actor")))
+        # One question, since each is compiled.
+        both = self.table.value(f"2 * SnapshotsTaken + (if {name} is Actor then 0 else 1)")
+        assert isinstance(both, int)
+        return Entity(name, both // 2, bool(both % 2))
 
     def entity(self, expression: Any) -> Entity:
         result = self.value(expression)

@@ -27,22 +27,28 @@ def import_cards(folders: Sequence[Path], out: Path) -> None:
 def differences(
     files: Sequence[Path], folders: Sequence[Path], pack: Path | None = None
 ) -> Iterator[tuple[Path, str]]:
-    """Each case that fails, with where and how. A `pack` stands in for the import."""
+    """Each case that fails, with the step (0 is the set-up) and how."""
     with TemporaryDirectory() as scratch:
         if not pack:
             pack = Path(scratch, "cards")
             import_cards(folders, pack)
-        ids = json.loads((pack / "card-ids.json").read_text("utf-8"))["ids"]
+        try:
+            ids = json.loads((pack / "card-ids.json").read_text("utf-8"))["ids"]
+        except (OSError, ValueError, LookupError) as error:
+            raise SystemExit(f"{pack}: this is not an imported pack: {error}") from None
         probe = Path(scratch, "probe.ledger")
         probe.write_text(f'use "{pack.resolve().as_posix()}"\n{_PROBE.read_text("utf-8")}', "utf-8")
-        table = cardwright.Sandbox(probe)
+        try:
+            table = cardwright.Sandbox(probe)
+        except cardwright.InputError as error:
+            raise SystemExit(str(error)) from None
         for path in files:
             if difference := _difference(path, table, ids):
                 yield path, difference
 
 
 def _difference(path: Path, table: cardwright.Sandbox, ids: dict[str, str]) -> str:
-    place = "before step 1"
+    place = "at step 0"
     try:
         case: Any = json.loads(path.read_text("utf-8-sig"))
         run = Run(table, {name: id for name, id in ids.items() if id in case["cards"]})

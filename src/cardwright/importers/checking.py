@@ -23,6 +23,7 @@ def declared_names(vocabulary: Vocabulary) -> set[str]:
     return {
         *catalogue.fields,
         *catalogue.tags,
+        *catalogue.families,
         *catalogue.piles,
         *catalogue.events,
         *catalogue.abilities,

@@ -13,6 +13,7 @@ from cardwright.compiler.lowering.moments import part_table, resolver_name, writ
 from cardwright.compiler.lowering.offers import write_offers
 from cardwright.compiler.lowering.plan import Plan
 from cardwright.compiler.lowering.rules import RuleLowering
+from cardwright.compiler.lowering.shortlists import Shortlists
 from cardwright.compiler.lowering.statements import raiser_name
 from cardwright.compiler.lowering.tables import write_tables
 from cardwright.compiler.lowering.writer import Output
@@ -49,7 +50,8 @@ def add_kernel_part(unit: Unit, part: str) -> None:
 
 def lower(plan: Plan) -> tuple[Unit, str]:
     """The unit, ready to link, and the core that the rules became."""
-    output = Output(plan)
+    shortlists = Shortlists([*plan.catalogue.archetypes.values()])
+    output = Output(plan, shortlists=shortlists)
     rules = RuleLowering(output)
     for definition in plan.definitions:
         rules.definition(definition)
@@ -74,6 +76,8 @@ def lower(plan: Plan) -> tuple[Unit, str]:
     unit.names["ORDER_KEY"] = Dispatch(write_order_keys(output))
     unit.names["ENTRIES"] = Dispatch(["enter_game", "enter_imposed", "enter_tuned"])
     write_tables(unit, plan, rules.members, rules.runners)
+    unit.names["shortlisted"] = unit.memory.table(shortlists.table)
+    output.shortlists = None
     write_bot_hints(output, unit)
     source = output.text()
     unit.add(source, "rules")

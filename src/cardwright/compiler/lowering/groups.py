@@ -1,6 +1,8 @@
 """Lowers a group in the three ways that it is used: walked, written out as a list, or tested."""
 
 from collections.abc import Callable
+from functools import reduce
+from operator import and_
 
 from cardwright.compiler.lowering import expressions
 from cardwright.compiler.lowering.plan import zone_mask
@@ -57,7 +59,8 @@ def each(out: Writer, group: Expression, visit: Visit) -> None:
         case PilesOf(owners=Players()):
             each(out, group.owners, lambda it: _each_in_pile(out, _pile_of(it, group), visit))
         case Filtered():
-            _each_filtered(out, group, visit)
+            if not _each_shortlisted(out, group, visit):
+                _each_filtered(out, group, visit)
         case _:
             start, end = listed(out, group)
             with out.undone_by(f"drop_between({start}, {end})"):
@@ -101,6 +104,29 @@ def _asks_only_whose(test: Expression, member: Variable) -> bool:
     parts = list(test.descendants())
     whose = [it for it in parts if isinstance(it, Attribute) and it.name in ("holder", "side")]
     return sum(it.subject is member for it in whose) == sum(it is member for it in parts) > 0
+
+
+def _each_shortlisted(out: Writer, group: Filtered, visit: Visit) -> bool:
+    """False if the group is not a part of the catalogue."""
+    shortlists, filters = out.output.shortlists, [group]
+    while isinstance(filters[0].group, Filtered):
+        filters.insert(0, filters[0].group)
+    if not shortlists or not isinstance(filters[0].group, EveryKind):
+        return False
+    tests = [(test, it.member) for it in filters for test in _conjuncts(it.condition)]
+    bounds = [shortlists.bounds(*it) for it in tests]
+    cards = reduce(and_, (possible for _, possible in bounds))
+    place, position = shortlists.place_of(cards), out.fresh("position")
+    out.line(f"spend({len(place)}, 0)")
+    with out.block(f"for {position} in range({place.start}, {place.stop})"):
+        row = f"FIRST_KIND + shortlisted[{position}] * KIND_ROW"
+        card = out.local("printed", row, Type.ENTITY)
+        out.names |= {it.member: [card] for it in filters}
+        open_tests = [it for (it, _), (sure, _) in zip(tests, bounds, strict=True) if cards & ~sure]
+        condition = " and ".join(expressions.value(out, it) for it in open_tests)
+        with out.block(f"if {condition or True}"):
+            visit(card)
+    return True
 
 
 def _each_filtered(out: Writer, group: Filtered, visit: Visit) -> None:

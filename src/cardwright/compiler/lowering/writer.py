@@ -8,6 +8,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 
 from cardwright.compiler.lowering.plan import Plan
+from cardwright.compiler.lowering.shortlists import Shortlists
 from cardwright.language.expression_nodes import Variable
 from cardwright.language.model import Type, Verb
 
@@ -30,6 +31,8 @@ class Output:
     names_by_code: dict[str, str] = field(default_factory=dict)
     #: For a verb, the function that only pretends to carry it out.
     pretences: dict[Verb, str] = field(default_factory=dict)
+    #: None once the tables are written, as they are for a play's steps and for bots' hints.
+    shortlists: Shortlists | None = None
 
     def function(self, name: str, *parameters: str | Variable) -> Writer:
         self.functions.append(Writer(self, name, parameters))

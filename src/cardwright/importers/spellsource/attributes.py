@@ -132,6 +132,7 @@ _TESTS = {
     "EIDOLON_RACE": "{}.EidolonRace != none",
     "DESTROYED": "{} is Doomed",
 }
+_OF_THE_DEAD = {"ATTACK": "known_attack", "MAX_HP": "known_health"}
 #: What an actor's card has, where that is not what the actor has.
 _OF_THE_CARD = {"ATTACK": "BASE_ATTACK", "HP": "BASE_HP", "MAX_HP": "BASE_HP"}
 
@@ -161,6 +162,8 @@ def has(node: Node, who: Who, key: str = "attribute", of_card: bool = False) -> 
 def number(node: Node, who: Who, key: str = "attribute", of_card: bool = False) -> str:
     name = node.text(key)
     name = _OF_THE_CARD.get(name, name) if of_card else name
+    if name in _OF_THE_DEAD and who.may_be_buried:
+        return f"{who}.{_OF_THE_DEAD[name]}"
     if name in _NUMBERS:
         return f"{who}.{_NUMBERS[name]}"
     if tags_of(name) or name in _TESTS:

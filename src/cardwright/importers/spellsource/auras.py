@@ -280,7 +280,7 @@ def _general(node: Node, context: Context) -> Lines:
 
 def _cost_change(node: Node, amount: str) -> str:
     sign = node.choice("operation", _COST_SIGNS, "ADD")
-    if sign in "+-":
+    if sign in "+-" and constant(amount) is not None:
         return f"Cost {signed(times(amount, '-1') if sign == '-' else amount)}"
     return f"Cost {sign}{atom(amount)}"
 

@@ -4,17 +4,15 @@ from dataclasses import dataclass, replace
 
 from cardwright.importers.outcome import Untranslatable
 from cardwright.importers.rules_text import Lines, block, comment
-from cardwright.importers.spellsource import attributes, enchantments, printing, spells
+from cardwright.importers.spellsource import attributes, enchantments, printing
 from cardwright.importers.spellsource.auras import aura, cost_modifier
 from cardwright.importers.spellsource.conditions import RARITIES
 from cardwright.importers.spellsource.context import HIDDEN, Context, Who, Work
 from cardwright.importers.spellsource.expressions import number
 from cardwright.importers.spellsource.inert import INERT, PRESENTATION
 from cardwright.importers.spellsource.nodes import Node
-from cardwright.importers.spellsource.phrases import atom
+from cardwright.importers.spellsource.phrases import atom, wrapped
 from cardwright.importers.spellsource.triggers import is_counted
-
-__all__ = ["Format", "archetype", "spells"]
 
 _TRIGGER_ZONES = {
     "trigger": "",
@@ -201,4 +199,5 @@ def archetype(card: Node, work: Work, format: Format) -> Lines:
         raise Untranslatable("a filter that speaks of the subject of an outer one")
     printed = [*printing.words(card), f"tags {' '.join(dict.fromkeys(tags))}"]
     name = work.library.identifiers[work.id]
-    return [*block(f"archetype {name} from {head}", _leftovers(card), printed, body), *work.extras]
+    declaration = block(f"archetype {name} from {head}", _leftovers(card), printed, wrapped(body))
+    return [*declaration, *work.extras]

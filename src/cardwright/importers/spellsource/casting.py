@@ -81,7 +81,7 @@ def cast_on(
     who: Who | None, node: Node, context: Context, body: Callable[[Context], Lines]
 ) -> Lines:
     def for_players(target: Who | None) -> Lines:
-        inner = context.at(target)
+        inner = replace(context, target=target, cast_on=target or context.cast_on)
         if node.text("targetPlayer", "") != "BOTH":
             return body(inner.by(inner.side(node)))
         player = context.name("player")

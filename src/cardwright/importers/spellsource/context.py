@@ -26,6 +26,8 @@ class Who:
     unsure: bool = False
     #: The player whose it is sure to be.
     side: str = ""
+    #: It may have died and been buried by the time that it is read.
+    may_be_buried: bool = False
     #: The ids of the cards that it is one of, where a list gives them.
     among: tuple[str, ...] = ()
 
@@ -69,6 +71,10 @@ class Library:
     classes_used: set[str] = field(default_factory=set)
     _companions: dict[tuple[str, str], str] = field(default_factory=dict)
 
+    def type_of(self, id: str) -> object:
+        """None for a card whose file could not be read."""
+        return self.cards[id].fields.get("type") if id in self.cards else None
+
     def companion(self, id: str, noun: str) -> str:
         """The name of something that a card declares for itself."""
         if (id, noun) not in self._companions:
@@ -107,6 +113,8 @@ class Context:
     host: Who
     player: str = "holder"
     target: Who | None = None
+    #: The target of the innermost spell, which a filter's subject does not take the place of.
+    cast_on: Who | None = None
     #: What the card was aimed at, and what an enclosing effect has just made.
     aimed: Who | None = None
     output: Who | None = None

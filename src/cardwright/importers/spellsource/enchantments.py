@@ -26,12 +26,15 @@ def trigger(enchantment: Node, context: Context, keeper: str, zones: str = "") -
         effect = cast(enchantment.child("spell"), inner)
         if repeatable and effect:
             effect = block("repeat self.effect_repeats", effect)
+        if repeats_turn_ends and effect and inner.heard and "TurnEnded" in inner.heard.name:
+            effect = block(f"repeat {context.player}.turn_end_repeats", effect)
         effect = counted(enchantment, keeper, inner, effect)
         return branch("self is Activated", effect) if starters else effect
 
     work = context.work
-    is_weapon = keeper == "self" and work.library.cards[work.id].fields.get("type") == "WEAPON"
+    is_weapon = keeper == "self" and work.library.type_of(work.id) == "WEAPON"
     repeatable = is_weapon and "SpellEffectsCastTwiceAura" in work.library.classes_used
+    repeats_turn_ends = "DoubleTurnEndTriggersAura" in work.library.classes_used
     starters = enchantment.children("activationTriggers") if keeper == "self" else []
     lines = listener(enchantment.child("eventTrigger"), context, body, zones)
     for starter in starters:
@@ -53,7 +56,7 @@ def _aimed(node: Node, aim: Who | None, context: Context) -> Lines:
     spell = node.child("spell")
     if aim and not spell.has("target"):
         spell = spell.given(filter=None)
-    return cast(spell, replace(context, target=aim, aimed=aim))
+    return cast(spell, replace(context, target=aim, cast_on=aim, aimed=aim))
 
 
 def played(node: Node, context: Context) -> Lines:

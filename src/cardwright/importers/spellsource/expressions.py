@@ -47,6 +47,8 @@ def fill(template: str, node: Node, context: Context) -> str:
                 return context.subject(node).kind
             case "secondary":
                 return str(single(node, "secondaryTarget", context))
+            case "secondaries":
+                return str(reference(node, "secondaryTarget", context))
             case "card":
                 if not (cards := context.cards(node)):
                     raise node.refusal("a missing field", "card")

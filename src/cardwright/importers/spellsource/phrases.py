@@ -7,6 +7,8 @@ from cardwright.importers.rules_text import Lines, block
 
 _BRACKETED = re.compile(r"\([^()]*\)")
 _LOOSE = re.compile(r"\b(?:or|if|where)\b")
+_BREAK = re.compile(r" and | or | \(")
+_WIDTH = 100
 _OPPOSITES = {"==": "!=", "!=": "==", "<": ">=", ">=": "<", ">": "<=", "<=": ">"}
 
 
@@ -128,3 +130,18 @@ def for_one(name: str, member: str, body: Lines) -> Lines:
     if not any(mentions(line, name) for line in body):
         return branch(member, body)
     return _in_place_of(name, member, body) or [f"let {name} = {member}", *branch(name, body)]
+
+
+def wrapped(lines: Lines) -> Lines:
+    """Breaks long lines where the language lets one go on: after `and`, `or` or a bracket."""
+    result = []
+    for whole in lines:
+        line, indent = whole, " " * (len(whole) - len(whole.lstrip()) + 4)
+        while len(line) > _WIDTH and '"' not in line:
+            ends = [it.end() for it in _BREAK.finditer(line, len(indent) + 20, _WIDTH)]
+            if not ends:
+                break
+            result.append(line[: ends[-1]].rstrip())
+            line = indent + line[ends[-1] :]
+        result.append(line)
+    return result

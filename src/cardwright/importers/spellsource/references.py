@@ -103,7 +103,7 @@ def named(name: str, context: Context) -> Who | None:
         "SELF": context.me,
         "TRIGGER_HOST": context.host,
         "TARGET": aimed,
-        "SPELL_TARGET": context.target or context.aimed,
+        "SPELL_TARGET": context.cast_on or context.aimed,
         "OUTPUT": context.output,
         "EVENT_TARGET": heard.target if heard else None,
         "EVENT_SOURCE": heard.source if heard else None,
@@ -119,7 +119,9 @@ def named(name: str, context: Context) -> Who | None:
             text = text.replace(long, short)
     sides = {(True, False): context.player, (False, True): context.opponent}
     side = sides.get(("{us}" in row[0], "{them}" in row[0]), "")
-    return Who(text, row[1], name in _GROUPS, name in _UNSURE, side)
+    return Who(
+        text, row[1], name in _GROUPS, name in _UNSURE, side, "DIED" in name or "GRAVEYARD" in name
+    )
 
 
 def reference(node: Node, key: str, context: Context) -> Who:

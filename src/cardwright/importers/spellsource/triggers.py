@@ -232,7 +232,15 @@ def listener(node: Node, context: Context, body: Body, where: str = "") -> Lines
     lines: Lines = []
     for row in _rows(node):
         heard = Heard(row.source, row.target, row.amount, row.event)
-        inner = replace(context, heard=heard, target=None, aimed=None, output=None, spell_value="0")
+        inner = replace(
+            context,
+            heard=heard,
+            target=None,
+            cast_on=None,
+            aimed=None,
+            output=None,
+            spell_value="0",
+        )
         # A trigger's conditions are asked with the event's source for their own.
         me = context.host if row.source is NOBODY else row.source
         asked = replace(inner, me=me, target=row.target)
@@ -241,11 +249,6 @@ def listener(node: Node, context: Context, body: Body, where: str = "") -> Lines
         if node.kind == "SupremacyTrigger":
             fires = "event.defender is destroyed"
         statements = branch(fires, body(inner)) or ["do nothing"]
-        if (
-            node.kind == "TurnEndTrigger"
-            and "DoubleTurnEndTriggersAura" in context.work.library.classes_used
-        ):
-            statements = block(f"repeat {context.player}.turn_end_repeats", statements)
         lines += block(f"{_heading(row.event, tests)}{where}", statements)
     return lines
 

@@ -28,6 +28,11 @@ def _player(context: Context) -> Who:
     return Who(context.player, "player", side=context.player)
 
 
+def _is_enchantment(card: Who, context: Context) -> bool:
+    types = {context.work.library.type_of(id) for id in card.among}
+    return bool(types) and types <= {"ENCHANTMENT", None}
+
+
 def _endings(node: Node, context: Context, *keys: str) -> Lines:
     return [
         line
@@ -65,10 +70,7 @@ def _enchant(node: Node, context: Context) -> Lines:
             owner=owner,
         )
     for card in context.cards(node):
-        cards = context.work.library.cards
-        if not card.among or any(
-            cards[it].fields.get("type") != "ENCHANTMENT" for it in card.among
-        ):
+        if not _is_enchantment(card, context):
             raise node.refusal("an enchantment made of another type of card", "card")
         node.skip(*reverts)
         lines.append(f"enchant {host} with {card}{context.for_player}")
@@ -77,14 +79,12 @@ def _enchant(node: Node, context: Context) -> Lines:
 
 @SPELLS("RemoveEnchantmentSpell")
 def _disenchant(node: Node, context: Context) -> Lines:
-    host, library = context.subject(node), context.work.library
+    host = context.subject(node)
     most = fill(" most {howMany=0}", node, context) if node.has("howMany") else ""
     cards = context.cards(node)
     if context.work.revokes and not most and [it.among for it in cards] == [(context.work.id,)]:
         return [f"raise Revoked of {host} with card = {cards[0]}"]
-    if not cards or any(
-        library.cards[id].fields.get("type") != "ENCHANTMENT" for it in cards for id in it.among
-    ):
+    if not cards or not all(_is_enchantment(it, context) for it in cards):
         raise node.refusal("the removal of what another type of card gave", "card")
     return [f"lift {card} off {host}{most}" for card in cards]
 
@@ -147,7 +147,7 @@ def _after_sequence(node: Node, context: Context) -> Lines:
         who, name = reference(spell, keys[0], context), context.name("kept")
 
         def body(one: Who) -> Lines:
-            fixed = replace(one, text=name, side="")
+            fixed = replace(one, text=name, side="", may_be_buried=True)
             return [f"let {name} = {one}", *fixing(keys[1:], spell.given(**{keys[0]: fixed}))]
 
         return each(who, context, body)

@@ -49,7 +49,10 @@ SPELLS.add(
         "SwapMinionWithDeckSpell": "trade {target} for a unit of the deck of {us}",
         "SwapWithHandSpell": "trade {target} for a unit of the hand of {us}",
         "RemoveTopUntilMinionAndSummonSpell": "dig for a unit{for}",
-        "FightRandomAdjacentMinionSpell": "force {host} against (random {host}.flanks)",
+        "SowDistrustSpell": "sow distrust among {them}.units",
+        "AnobiiSpell": "cocoon {target} in {card} until the death of {secondary}",
+        "BrothersInBloodSpell": "twin each later {target.kind}{for}",
+        "FightRandomAdjacentMinionSpell": "compel {host} against (random {host}.flanks)",
     },
     statements,
 )
@@ -128,6 +131,12 @@ def _create(node: Node, context: Context) -> Lines:
     return repeated(
         number(node, "value", context, "1"), producing(line, "actor", node, context, "spell")
     )
+
+
+@SPELLS("AbholosSpell")
+def _absorb(node: Node, context: Context) -> Lines:
+    place = _place(_slot(node, context), context)
+    return statements(f"merge the board into {{card}}{place}", node, context)
 
 
 @SPELLS("RecruitSpell")
@@ -221,7 +230,7 @@ def _fight(node: Node, context: Context) -> Lines:
     victims = context.subject(node)
     if node.flag("randomTarget") and node.has("secondaryTarget") and victims.plural:
         victims = replace(victims, text=f"{victims} except {attackers}")
-    verb = "force" if node.raw("exclusive") is None else "goad"
+    verb = "compel" if node.raw("exclusive") is None else "goad"
 
     def fight(inner: Context) -> Lines:
         def attack(who: Who) -> Lines:

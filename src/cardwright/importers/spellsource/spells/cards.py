@@ -42,6 +42,9 @@ SPELLS.add(
             "for each spell in Spell in {them}.Graveyard where PlayedOnTurn == {them}.LastTurn\n"
             "  add spell.kind to hand{for}"
         ),
+        "VolatileWisdomSpell": "swap the ends of the hands",
+        "VohkrovanisSpell": "redeal {value=30} of (each legal in catalogue){for}",
+        "SoulscreamSpell": "recall a dead unit{for}",
         "BaulPocuseSpell": "salvage {value=3} roasted cards{for}",
     },
     statements,
@@ -264,12 +267,15 @@ def _sign(node: Node, context: Context) -> Lines:
 
 def _borrowed(id: str, node: Node, context: Context) -> Lines:
     """Another card's effect, written out, since it is cast with this one as its source."""
-    work, card = context.work, context.work.library.cards[id]
+    work = context.work
+    if work.library.type_of(id) != "SPELL":
+        return []
+    card = work.library.cards[id]
     recast = f"reenact {work.library.identifiers[id]} on {context.target or 'none'}"
     if id in (work.id, *work.borrowing):
         return [recast + context.for_player]
     other = Node(card.fields, card.file)
-    if other.text("type") != "SPELL" or not other.has("spell"):
+    if not other.has("spell"):
         return []
     if other.has("secret") or other.has("quest"):
         return [f"reenact {work.library.identifiers[id]} on none{context.for_player}"]

@@ -18,7 +18,7 @@ from cardwright.importers.spellsource.context import Context, Heard, Who
 from cardwright.importers.spellsource.expressions import fill, narrowed, number
 from cardwright.importers.spellsource.giving import given_to
 from cardwright.importers.spellsource.nodes import Node
-from cardwright.importers.spellsource.phrases import atom, branch, signed, times
+from cardwright.importers.spellsource.phrases import atom, branch, mentions, signed, times
 from cardwright.importers.spellsource.references import reference
 from cardwright.importers.spellsource.triggers import listener
 
@@ -34,10 +34,11 @@ SPELLS.add(
         "EnrageSpell": "enrage {target} by {attackBonus=0}",
         "RefreshAttacksSpell": "set {target}.Attacks to 0",
         "ModifyDurabilitySpell": "buff {us}.weapon health {value=0}",
-        "StealHealthSpell": "leech (0 - {hpBonus=0}) off {target} into {me}",
+        "StealHealthSpell": "leech {hpBonus=0} off {target} into {me}",
         "SwapHpAndCostSpell": "swap the Health and cost of {target}",
         "HealAndBuffExcessAsDrainSpell": "feed {secondary} with {target}.LastHit",
         "DamageOppositeMinionsSpell": "have {target} deal {target}.Attack to (facing {target})",
+        "YaganLifetakerSpell": "sprinkle {value=0} off {target} among {secondaries}",
         "GainManaSpell": "adjust mana by {value=0}{for}",
         "RefreshManaSpell": "refill {value=unlimited} mana{for}",
         "ModifyMaxManaSpell": "adjust crystals by {value=0}{for}",
@@ -128,21 +129,20 @@ def _missiles(node: Node, context: Context) -> Lines:
 @GROUP_SPELLS("DrainSpell")
 def _drain(node: Node, context: Context) -> Lines:
     group = context.subject(node)
-    group = narrowed(
-        at_random(group) if node.flag("randomTarget") else group, node, "filter", context
-    )
-    amount = number(node, "value", context.at(None if group.plural else group))
-    into = (
-        f" into {reference(node, 'secondaryTarget', context)}"
-        if node.has("secondaryTarget")
-        else ""
-    )
-    line = f"drain {atom(amount)} off {group}{into}"
-    if context.me.text == "self":
-        return [line]
-    return [
-        f"have {context.me} drain {atom(amount)} off {group}{into or f' into {context.me}.drainer'}"
-    ]
+    group = at_random(group) if node.flag("randomTarget") else group
+    group = narrowed(group, node, "filter", context)
+    amount = number(node, "value", context.at(group.one("victim") if group.plural else group))
+    if mentions(amount, "victim"):
+        if amount != "victim.Health":
+            raise node.refusal("a Drain that differs from victim to victim", "value")
+        amount = "all_health"
+    gainers = f"{context.me}.drainer"
+    if node.has("secondaryTarget"):
+        gainers = str(reference(node, "secondaryTarget", context))
+    line = f"drain {atom(amount)} off {group}"
+    if context.me.text != "self":
+        return [f"have {context.me} {line} into {gainers}"]
+    return [f"{line} into {gainers}" if node.has("secondaryTarget") else line]
 
 
 @GROUP_SPELLS("FinalFeastSpell")
@@ -237,6 +237,9 @@ def _lost(node: Node, who: Who) -> str:
 
 @SPELLS("AddAttributeSpell")
 def _add_attribute(node: Node, context: Context) -> Lines:
+    if node.text("attribute") == "AURA_ATTACK_EQUALS_HP":
+        undo = _reverted(node, context, "strip Hardened from self")
+        return [f"give Hardened to {context.subject(node)}", *undo]
     undo = _reverted(node, context, _lost(node, Who("self")))
     if not (tags := attributes.tags_of(node.text("attribute"))):
         raise node.refusal(f"the attribute {node.text('attribute')}", "attribute")
