@@ -3,7 +3,17 @@
 import argparse
 from collections.abc import Callable, Iterator
 
-from benchmarks import bots, environments, magic, measures, records, soak, spellsource, table
+from benchmarks import (
+    bots,
+    environments,
+    magic,
+    measures,
+    records,
+    sheets,
+    soak,
+    spellsource,
+    table,
+)
 
 parser = argparse.ArgumentParser(description="Measure Cardwright's speed and memory.")
 parser.add_argument(
@@ -34,6 +44,7 @@ parts: dict[str, Callable[[], Iterator[measures.Figure]]] = {
     "thinking": bots.thinking,
     "copies": bots.copies,
     "hearts": lambda: bots.hearts(arguments.games, arguments.runs),
+    "sheets": sheets.sheets,
     "replays": records.replays,
     "environments": lambda: environments.environments(arguments.games, arguments.runs),
     "spellsource-compile": spellsource.compiling,

@@ -15,7 +15,7 @@ from cardwright.cli import app
 
 FOLDER = Path(__file__).parent / "diagnostics"
 CASES = sorted(
-    it.name for it in FOLDER.iterdir() if it.suffix != ".expected" and it.name != "base.ledger"
+    it.name for it in FOLDER.glob("*.*") if it.suffix != ".expected" and it.name != "base.ledger"
 )
 
 

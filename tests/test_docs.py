@@ -23,7 +23,7 @@ def pages_with(*languages):
 
 
 def files_of(page, folder):
-    for language in ("ledger", "play", "txt"):
+    for language in ("ledger", "play", "txt", "csv"):
         if texts := blocks(page, language):
             (folder / f"my.{language}").write_text("\n".join(texts), encoding="utf-8")
     return folder

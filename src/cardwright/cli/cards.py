@@ -175,7 +175,7 @@ def _show(shown: list["Card"]) -> None:
         numbers = ["".join(str(left.pop(it, "")) for it in names) for names in columns]
         tags = " ".join([*card.tags, *(f"{name}={value}" for name, value in left.items())])
         # A column of its own would pad every line to the width of the longest text.
-        inline = f"{card.text} [{tags}]".lstrip() if tags else card.text
+        inline = " ".join((f"{card.text} [{tags}]" if tags else card.text).split())
         cells = (card.name, *numbers, *((card.text, tags) if console.is_terminal else (inline,)))
         table.add_row(*(Text("".join(filter(str.isprintable, cell))) for cell in cells))
     with console.capture() as capture:

@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING, Annotated, Any, NoReturn
 
 import typer
 
-from cardwright.language.diagnostics import Diagnostic, InputError
+from cardwright.language.cells import Cell
+from cardwright.language.diagnostics import Diagnostic, InputError, Span
 
 if TYPE_CHECKING:
     from cardwright.engine.errors import LimitError
@@ -23,13 +24,22 @@ def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}" + ("" if count == 1 else "s")
 
 
+def place_data(span: Span) -> dict[str, Any]:
+    """In a sheet, the line and column are those within the cell."""
+    place: dict[str, Any] = {"file": span.file, "line": span.line, "column": span.column}
+    if cell := Cell.at(span.file):
+        place["file"] = cell.sheet
+        where = {"tab": cell.tab or None, "row": cell.row, "column": cell.letters}
+        place["cell"] = where | {"header": cell.header}
+    return place
+
+
 def diagnostic_data(diagnostic: Diagnostic) -> dict[str, Any]:
-    span = diagnostic.span
-    place = {"file": span.file, "line": span.line, "column": span.column, "length": span.length}
     return {
         "code": diagnostic.code,
         "message": diagnostic.message,
-        **place,
+        **place_data(diagnostic.span),
+        "length": diagnostic.span.length,
         "hint": diagnostic.hint,
     }
 

@@ -4,12 +4,13 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from cardwright.cli.output import AsJson, TuningFile, counted, fail, print_json
+from cardwright.cli.output import AsJson, TuningFile, counted, fail, place_data, print_json
 from cardwright.cli.simulate import settings_from
 
 if TYPE_CHECKING:
     from cardwright.language.model import Setting
     from cardwright.tools.write_back import Rewrite
+    from cardwright.tools.write_cells import ChangedCell
 
 
 def tuning(
@@ -24,7 +25,8 @@ def tuning(
         typer.Option("--set", metavar="NAME=VALUE", help="A game option, or a card's number."),
     ] = None,
     write: Annotated[
-        bool, typer.Option("--write", help="Change the rules files. Without it, only show how.")
+        bool,
+        typer.Option("--write", help="Change the rules and CSV files. Without it, only show how."),
     ] = False,
     as_toml: Annotated[
         bool, typer.Option("--toml", help="Print the list as a tuning file, to start from.")
@@ -72,7 +74,9 @@ def tuning(
         if all(word.casefold() in setting.name.casefold() for word in words or [])
     }
     if planned and as_json:
-        print_json({"written": write, "changes": [asdict(it) for it in planned.lines]})
+        changes = [asdict(it) for it in planned.lines]
+        cells = {"cells": list(map(_cell_data, planned.cells))} if planned.cells else {}
+        print_json({"written": write, "changes": changes, **cells})
     elif planned:
         _show_changes(planned, write)
     elif as_json:
@@ -86,7 +90,6 @@ def tuning(
 
 
 def _data(setting: "Setting", value: int | str) -> dict[str, Any]:
-    span = setting.span
     return {
         "name": setting.name,
         "value": value,
@@ -94,9 +97,22 @@ def _data(setting: "Setting", value: int | str) -> dict[str, Any]:
         "lowest": setting.lowest,
         "highest": setting.highest,
         "choices": list(setting.choices),
-        "file": span.file,
-        "line": span.line,
-        "column": span.column,
+        **place_data(setting.span),
+    }
+
+
+def _cell_data(change: "ChangedCell") -> dict[str, Any]:
+    cell = change.cell
+    return {
+        "file": cell.sheet,
+        "tab": cell.tab or None,
+        "row": cell.row,
+        "column": cell.letters,
+        "header": cell.header,
+        "before": change.before,
+        "after": change.after,
+        "by_hand": change.by_hand,
+        "formula": change.is_formula,
     }
 
 
@@ -120,8 +136,23 @@ def _show_list(listed: "dict[Setting, int | str]") -> None:
 def _show_changes(planned: "Rewrite", written: bool) -> None:
     for change in planned.lines:
         print(f"{change.file}:{change.line}\n- {change.before.strip()}\n+ {change.after.strip()}")
-    amount = f"{counted(len(planned.lines), 'line')} in {counted(len(planned.contents), 'file')}"
-    if not planned.lines:
-        print("the rules have these values already")
-    else:
+    saved = [it for it in planned.cells if not it.by_hand]
+    by_hand = [it for it in planned.cells if it.by_hand]
+    _show_cells(saved)
+    counts = (("line", len(planned.lines)), ("cell", len(saved)))
+    if parts := [counted(count, noun) for noun, count in counts if count]:
+        amount = f"{' and '.join(parts)} in {counted(len(planned.contents), 'file')}"
         print(f"changed {amount}" if written else f"`--write` would change {amount}")
+    elif not by_hand:
+        print("the rules have these values already")
+    if by_hand:
+        print(f"workbooks are never written to, so change {counted(len(by_hand), 'cell')} by hand:")
+        _show_cells(by_hand)
+
+
+def _show_cells(changes: "list[ChangedCell]") -> None:
+    for change in changes:
+        print(f"{change.cell}{', which is a formula' if change.is_formula else ''}")
+        for old, new in zip(change.before.split("\n"), change.after.split("\n"), strict=False):
+            if old != new:
+                print(f"- {old.strip()}".rstrip(), f"+ {new.strip()}", sep="\n")

@@ -17,9 +17,8 @@ Executor = Literal["wasm", "python"]
 def content_key(bundle: Bundle) -> str:
     sources = (*bundle.sources, *bundle.strategies)
     texts = (part for source in sources for part in (source.name, source.text))
-    return cache.key_for(
-        [toolchain_digest(), bundle.name, str((bundle.faults, len(bundle.sources))), *texts]
-    )
+    rest = (bundle.faults, len(bundle.sources), bundle.sheets, bundle.rows_left_out)
+    return cache.key_for([toolchain_digest(), bundle.name, str(rest), *texts])
 
 
 def _checked(bundle: Bundle) -> Catalogue:

@@ -13,6 +13,7 @@ _ROW = struct.Struct("<6i")
 _BYTES_OF_ROW = struct.Struct(f"{_ROW.size}s")
 _MOST_REMEMBERED = 50_000
 _HANDLE = re.compile(r"#(\d{1,9})\b")
+_QUOTES = str.maketrans(dict.fromkeys('"\u2019\u201c\u201d\u201e', "'"))
 
 
 class Ref(Struct, frozen=True):
@@ -49,7 +50,7 @@ def reference(manifest: Manifest, kind: int, handle: int) -> Ref | None:
 
 
 def normalised(text: str) -> str:
-    return " ".join(text.replace("\u2019", "'").casefold().split())
+    return " ".join(text.translate(_QUOTES).casefold().split())
 
 
 class OptionReader:

@@ -314,6 +314,7 @@ def load_for(
     """For a command that knows its decks: a large catalogue is read only as far as they reach."""
     bundle = bundle_of(game)
     size = sum(source.text.count("\narchetype") for source in bundle.sources)
+    size += sum(sheet.rough_rows for sheet in bundle.sheets)
     if size <= LARGE_CATALOGUE or not decks:
         return Rules(bundle, executor)
     return _narrowed(bundle, executor, [name.partition(".")[0] for name in settings], decks)

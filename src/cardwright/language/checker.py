@@ -39,6 +39,7 @@ from cardwright.language.model import (
 from cardwright.language.modifiers import GIVEN_LAYER, STANDING_LAYER, bare_ending
 from cardwright.language.packs import Bundle
 from cardwright.language.rules import RULE_WORDS
+from cardwright.language.sheets.cards import SheetDeclarer
 from cardwright.language.state_declarations import ONE_LINERS
 from cardwright.language.vocabulary import Vocabulary
 from cardwright.language.wording import declarations as wordings
@@ -79,18 +80,24 @@ def check(bundle: Bundle) -> Vocabulary:
 
     lines = [line for file in files for line in _top_level(file, report)]
     layout = LayoutDeclarer(declarer, lines)
+    sheets = SheetDeclarer(declarer, bundle)
     lacks_file = False
     for line in sorted(lines, key=lambda it: it.first == "override"):
         try:
-            _declare(declarer, decks, layout, line)
+            if line.first == "sheet":
+                sheets.declare(Cursor(line, 1))
+            else:
+                _declare(declarer, decks, layout, line)
         except Problem as failure:
             if failure.diagnostic:
                 report.add(failure.diagnostic)
             vocabulary.broken.update(_would_declare(line))
             lacks_file |= line.first in ("use", "import", "include")
-    if lacks_file:
+    if lacks_file or sheets.incomplete:
         report.raise_if_any()
     declarer.overriding = False
+    with report:
+        sheets.declare_quantity()
     for link in declarer.links:
         with report:
             link()
@@ -173,7 +180,9 @@ def _declare(declarer: Declarer, decks: DeckDeclarer, layout: LayoutDeclarer, li
         if declarer.overriding:
             hint = suggestion(word, known)
         elif word not in (*_INNER, *RULE_WORDS, *FORMS):
-            hint = habits.for_first_word(word) or suggestion(word, (*known, "override"), hint)
+            hint = habits.for_first_word(word) or suggestion(
+                word, (*known, "override", "sheet"), hint
+            )
         raise problem("syntax", f"`{word}` {what}", token.span, hint)
     if word in (*_BLOCKS, *_SINGLE):
         getattr(declarer, word)(cursor)

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 
 from cardwright.language import limits
+from cardwright.language.cells import Cell
 
 _SHOWN_WIDTH = 120
 
@@ -21,7 +22,14 @@ class Span:
     text: str = ""
 
     def __str__(self) -> str:
+        if Cell.at(self.file):
+            return self.file if self.line == 1 else f"{self.file}, line {self.line}"
         return f"{self.file}:{self.line}:{self.column}"
+
+    @property
+    def order(self) -> tuple[Cell, int, int]:
+        """For sorting: by file, and then as it is read."""
+        return Cell.at(self.file) or Cell(self.file, "", 0, 0), self.line, self.column
 
 
 @dataclass(frozen=True, slots=True)
@@ -109,9 +117,7 @@ class Report:
 
     @property
     def diagnostics(self) -> tuple[Diagnostic, ...]:
-        return tuple(
-            sorted(self._found, key=lambda it: (it.span.file, it.span.line, it.span.column))
-        )
+        return tuple(sorted(self._found, key=lambda it: it.span.order))
 
     def error(self) -> InputError:
         return InputError(self.diagnostics)

@@ -3,6 +3,13 @@
 #: Bigger catalogues are split into files; this keeps a wrong path from filling memory.
 FILE_BYTES = 4_000_000
 FILES = 5_000
+#: A workbook may have pictures in it, and is compressed.
+SHEET_BYTES = 50_000_000
+SHEET_XML_BYTES = 200_000_000
+#: Empty cells count, up to a tab's last row and column.
+SHEET_CELLS = 2_000_000
+#: Rows above a sheet's header.
+TITLE_ROWS = 100
 LINE_TOKENS = 400
 #: CPython refuses more than 20 nested loops, and a statement may add three of its own.
 BLOCK_DEPTH = 16

@@ -450,6 +450,10 @@ class Catalogue:
         return (LOOSE_ZONE, *(pile.zone for pile in piles))
 
 
+#: The stat that says how many copies of a card a game has.
+QUANTITY = "Quantity"
+
+
 def spaced(name: str) -> str:
     """`DireWolfAlpha` as `Dire Wolf Alpha`."""
     return re.sub(r"(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])|_+", " ", name).strip()

@@ -12,6 +12,7 @@ from functools import cached_property
 
 from cardwright.language.model import folded
 from cardwright.language.packs import Bundle
+from cardwright.language.sheets.outline import rows_in
 from cardwright.language.sources import Source
 
 _STRING = r'["\u201c\u201d\u201e](?P<string>[^"\u201c\u201d\n]*)["\u201c\u201d]'
@@ -56,6 +57,13 @@ class Outline:
                     self.titles[match["name"]] = title["string"] if title else match["name"]
             else:
                 (self._codes if _CODES.match(block.text) else self._needed).append(block)
+        self._rows: set[str] = set()
+        if bundle.sheets:
+            marks = [tag for block in self._needed for tag in _HEADING.findall(block.text)]
+            for name, printed, text in rows_in(bundle, [*self._optional, *marks]):
+                self._rows.add(name)
+                self._optional[name].append(_Block(text))
+                self.titles.setdefault(name, printed)
 
     def cards_called(self, text: str) -> list[str]:
         return self._by_title.get(folded(text), [])
@@ -81,7 +89,8 @@ class Outline:
             Source(source.name, "".join(map(text_of, blocks)))
             for source, blocks in zip(self._bundle.sources, self._files, strict=True)
         )
-        return replace(self._bundle, sources=tuple(sources))
+        rows = tuple(sorted(self._rows - kept))
+        return replace(self._bundle, sources=tuple(sources), rows_left_out=rows)
 
     @cached_property
     def _by_title(self) -> dict[str, list[str]]:

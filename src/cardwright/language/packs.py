@@ -2,11 +2,13 @@
 
 import os
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
 from cardwright.language import limits
 from cardwright.language.diagnostics import Diagnostic, Report, Span, problem, suggestion
+from cardwright.language.sheets.files import Sheet, read_sheet, sheet_name
 from cardwright.language.sources import Source, is_file, is_folder, read_source, similar_file
 
 SHIPPED = Path(__file__).resolve().parent.parent / "packs"
@@ -17,6 +19,7 @@ _USE = re.compile(
     r'\s*use\s+(?P<name>\w+|["\u201c\u201d\u201e][^"\u201c\u201d]*["\u201c\u201d])'
     r"\s*(?:[:;{]\s*)?(?:#.*|from\s+content:.*)?$"
 )
+_SHEET = re.compile(r'\s*sheet\s+(?P<name>["\u201c\u201d\u201e][^"\u201c\u201d]+["\u201c\u201d])')
 #: A line under one of these may start with `use`, if a game's options do.
 _STRATEGY = re.compile(r"(override\s+)?strategy\b")
 
@@ -33,6 +36,9 @@ class Bundle:
     faults: tuple[Diagnostic, ...] = ()
     #: Files that each hold one more strategy for bots.
     strategies: tuple[Source, ...] = ()
+    sheets: tuple[Sheet, ...] = ()
+    #: The identifiers of the sheets' cards that narrowing has found no need for.
+    rows_left_out: tuple[str, ...] = ()
 
 
 def shipped_packs() -> list[str]:
@@ -85,6 +91,7 @@ def enclosing_pack(file: Path) -> Path | None:
 
 def gather(root: Path) -> Bundle:
     sources: list[Source] = []
+    sheets: dict[str, Sheet] = {}
     report = Report()
     seen: set[Path] = set()
     # Depth first without recursion: a source waits on the stack until what it uses is done.
@@ -105,10 +112,13 @@ def gather(root: Path) -> Bundle:
             report.add(Diagnostic("limit", message, asked_at or Span(str(path)), "join some"))
             break
         with report:
-            pending += reversed(_expand(path, asked_at, report))
+            found = _expand(path, asked_at, report)
+            pending += reversed(found)
+            if found and isinstance(found[-1], Source):
+                _read_sheets(found[-1], path.parent, sheets, report)
     folder = root if is_folder(root) else root.parent
     name = root.resolve().name if is_folder(root) else root.stem
-    return Bundle(name, tuple(sources), folder, report.diagnostics)
+    return Bundle(name, tuple(sources), folder, report.diagnostics, sheets=tuple(sheets.values()))
 
 
 def bundle_of(game: str | Path) -> Bundle:
@@ -124,6 +134,22 @@ def pack_folders(bundle: Bundle) -> list[Path]:
     # A shipped file's name is its path among the shipped packs.
     used = [it.parent if is_file(it) else SHIPPED / it.parent for it in files]
     return list(dict.fromkeys([bundle.folder, *used] if bundle.folder else used))
+
+
+def sheets_named_in(source: Source, folder: Path) -> Iterator[tuple[str, Path, Span]]:
+    """What each is called, where it is, and the words that name it."""
+    for number, text in enumerate(source.lines() if "sheet" in source.text else (), 1):
+        if match := _SHEET.match(text):
+            written = match["name"][1:-1].replace("\\", "/")
+            span = Span(source.name, number, match.start("name") + 1, len(match["name"]), text)
+            yield sheet_name(source.name, written), folder / written, span
+
+
+def _read_sheets(source: Source, folder: Path, sheets: dict[str, Sheet], report: Report) -> None:
+    for name, path, span in sheets_named_in(source, folder):
+        if name not in sheets:
+            with report:
+                sheets[name] = read_sheet(path, name, span)
 
 
 def _expand(

@@ -44,13 +44,13 @@ RULE_WORDS = ("after", "before", "on", "modify", "lend", "grants")
 
 def read_rules(vocabulary: Vocabulary, lines: list[Line], outer: Scope, given: bool) -> list[Rule]:
     rules: list[Rule] = []
-    for line in _with_bodies(lines):
+    for line in with_bodies(lines):
         with vocabulary.report:
             rules += read_rule(vocabulary, line, outer, given)
     return rules
 
 
-def _with_bodies(lines: list[Line]) -> list[Line]:
+def with_bodies(lines: list[Line]) -> list[Line]:
     """In an effect, a trigger's statements may also follow it unindented, as Ledger has them."""
     result: list[Line] = []
     adopting = False

@@ -12,6 +12,13 @@ from cardwright.language.diagnostics import Span, problem, suggestion
 _LINE_END = re.compile(r"\r\n|\r|\n")
 #: Joined files, web pages and old editors leave these behind, and nobody can see them.
 _INVISIBLE = re.compile("[\ufeff\u200b\u200e\u200f\u2060\u00ad\x1a]")
+_MARKS = (
+    (codecs.BOM_UTF32_LE, "utf-32-le"),
+    (codecs.BOM_UTF32_BE, "utf-32-be"),
+    (codecs.BOM_UTF16_LE, "utf-16-le"),
+    (codecs.BOM_UTF16_BE, "utf-16-be"),
+    (codecs.BOM_UTF8, "utf-8"),
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -22,6 +29,11 @@ class Source:
 
     def lines(self) -> list[str]:
         return _LINE_END.split(_INVISIBLE.sub("", self.text))
+
+
+def byte_order_mark(content: bytes) -> tuple[bytes, str]:
+    """The one that it starts with, and its codec. Both are empty if it has none."""
+    return next((it for it in _MARKS if content.startswith(it[0])), (b"", ""))
 
 
 def decode(content: bytes) -> str:
@@ -35,12 +47,11 @@ def decode(content: bytes) -> str:
         return content.removeprefix(codecs.BOM_UTF8).decode("cp1252", errors="replace")
 
 
-def read_source(path: Path, asked_at: Span | None = None, name: str | None = None) -> Source:
-    name = name or str(path)
-    span = asked_at or Span(name)
+def read_bytes(path: Path, name: str, span: Span, most: int) -> bytes:
+    """One more than `most`, if the file is too long."""
     try:
         with path.open("rb") as file:
-            content = file.read(limits.FILE_BYTES + 1)
+            return file.read(most + 1)
     except FileNotFoundError:
         hint = similar_file(path)
         raise problem("missing-file", f"there is no file `{name}`", span, hint) from None
@@ -48,6 +59,12 @@ def read_source(path: Path, asked_at: Span | None = None, name: str | None = Non
         reason = getattr(error, "strerror", None) or error
         hint = "name a text file that you have permission to read"
         raise problem("unreadable-file", f"cannot read `{name}`: {reason}", span, hint) from None
+
+
+def read_source(path: Path, asked_at: Span | None = None, name: str | None = None) -> Source:
+    name = name or str(path)
+    span = asked_at or Span(name)
+    content = read_bytes(path, name, span, limits.FILE_BYTES)
     if len(content) > limits.FILE_BYTES:
         raise problem(
             "limit",

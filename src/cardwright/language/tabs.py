@@ -5,7 +5,7 @@ import re
 from cardwright.language.diagnostics import Diagnostic, Report, Span
 
 _WIDTHS = (8, 4, 2, 3)
-_NEEDS_BLOCK = re.compile(r"(if|else|repeat|while|for|together|as|on|after|before)\b")
+NEEDS_BLOCK = re.compile(r"(if|else|repeat|while|for|together|as|on|after|before)\b")
 _MAY_HAVE_BLOCK = re.compile(r"(give\s+to|choose\s+one|option|expect\s+log)\b")
 _GOES_ON = re.compile(r"([,(]|\band|\bor)$")
 
@@ -44,7 +44,7 @@ def _reading(texts: list[str], width: int) -> tuple[tuple[int, int], list[int]]:
         indent = len(_margin(text).expandtabs(width))
         blocks = blocks or [indent]
         deeper = indent > blocks[-1]
-        if goes_on or _NEEDS_BLOCK.match(above):
+        if goes_on or NEEDS_BLOCK.match(above):
             misplaced += not deeper
         elif deeper and len(blocks) > 1:
             misplaced += not _MAY_HAVE_BLOCK.match(above)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 from cardwright.language import habits
 from cardwright.language.diagnostics import Diagnostic, Problem, Report, Span, suggestion
@@ -23,6 +23,9 @@ from cardwright.language.model import (
     Verb,
     folded,
 )
+
+if TYPE_CHECKING:
+    from cardwright.language.sheets.rows import Grid
 
 Declared = TypeVar("Declared")
 
@@ -90,6 +93,8 @@ class Vocabulary:
     prompts: dict[str, set[str]] = field(default_factory=dict)
     #: Templates in a cycle or a chain that has been refused, which is one error.
     tangled: set[Template] = field(default_factory=set)
+    #: The tabs that cards were read from.
+    grids: list[Grid] = field(default_factory=list)
 
     def find(self, table: Mapping[str, Declared], name: Token, what: str) -> Declared:
         if name.text in table:

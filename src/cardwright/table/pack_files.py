@@ -29,6 +29,7 @@ class PackFiles:
         self.pictures: dict[str, Path] = {}
         self.stamp = 0
         self._sources: list[Path] = []
+        self._sheets: list[Path] = []
         self._packs: list[Path] = []
         #: Where pictures that the rules name would be, if they were there.
         self._awaited: list[Path] = []
@@ -39,15 +40,18 @@ class PackFiles:
         named = [Path(it.name) for it in bundle.sources]
         paths = [it if is_file(it) or not is_file(SHIPPED / it) else SHIPPED / it for it in named]
         self._sources = list(dict.fromkeys([*paths, *(self._sources if bundle.faults else ())]))
+        self._sheets = [Path(it.name) for it in bundle.sheets]
         self._packs = list(dict.fromkeys(filter(None, map(enclosing_pack, self._sources))))
         self._decks_folder = bundle.folder / "decks" if bundle.folder else self._decks_folder
 
     def look(self) -> Stamp:
-        """It differs from the last whenever a rules file or a deck is saved, added or removed."""
+        """It changes whenever a rules file, a sheet or a deck is saved, added or removed."""
         found = []
         with contextlib.suppress(OSError):
             added = [it for pack in self._packs for it in files_below(pack, ".ledger")]
-            for path in sorted({*self._sources, *added, *self._deck_files(), *self._awaited}):
+            for path in sorted(
+                {*self._sources, *self._sheets, *added, *self._deck_files(), *self._awaited}
+            ):
                 with contextlib.suppress(OSError, ValueError):
                     status = path.stat()
                     found.append((path, status.st_mtime_ns, status.st_size))

@@ -1,6 +1,7 @@
 """A moment of a game, written as a play that reaches it."""
 
 import os
+import re
 from collections import Counter
 from collections.abc import Iterator
 from itertools import groupby
@@ -96,7 +97,9 @@ def _decisions(game: Game, texts: tuple[str, ...]) -> Iterator[str]:
             yield from ("", f"# Turn {turn}{whose}" if turn else "# Before the first turn")
         notes = [f"player{view.seat}"] if view.seat != view.active else []
         notes += [view.prompt] if view.prompt else []
-        yield f'answer "{text}"' + (f"  # {': '.join(notes)}" if notes else "")
+        # A name from a sheet may have quotes in it, which a play's text cannot.
+        quotable = re.sub('["\u201c\u201d\u201e]', "'", text)
+        yield f'answer "{quotable}"' + (f"  # {': '.join(notes)}" if notes else "")
         game.apply(text)
 
 

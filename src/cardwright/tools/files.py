@@ -1,18 +1,11 @@
 """Changes text files without disturbing the rest of their bytes."""
 
-import codecs
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from cardwright.language.sources import Source
+from cardwright.language.sources import Source, byte_order_mark
 
-_WIDE = (
-    (codecs.BOM_UTF32_LE, "utf-32-le"),
-    (codecs.BOM_UTF32_BE, "utf-32-be"),
-    (codecs.BOM_UTF16_LE, "utf-16-le"),
-    (codecs.BOM_UTF16_BE, "utf-16-be"),
-)
 _LINE_END = re.compile(r"(\r\n|\r|\n)")
 
 
@@ -28,7 +21,13 @@ class Edit:
 
 def edited(content: bytes, edits: Sequence[Edit]) -> bytes:
     mark, codec, errors = _encoding(content)
-    pieces = _LINE_END.split(content[len(mark) :].decode(codec, errors))
+    return mark + edited_text(content[len(mark) :].decode(codec, errors), edits).encode(
+        codec, errors
+    )
+
+
+def edited_text(text: str, edits: Sequence[Edit]) -> str:
+    pieces = _LINE_END.split(text)
     for edit in sorted(edits, reverse=True):
         line = pieces[2 * (edit.line - 1)]
         # The lexer never sees invisible characters, so its columns leave them out.
@@ -36,15 +35,14 @@ def edited(content: bytes, edits: Sequence[Edit]) -> bytes:
         end = seen[edit.end - 1] + 1
         start = seen[edit.start] if edit.start < edit.end else end
         pieces[2 * (edit.line - 1)] = line[:start] + edit.text + line[end:]
-    return mark + "".join(pieces).encode(codec, errors)
+    return "".join(pieces)
 
 
 def _encoding(content: bytes) -> tuple[bytes, str, str]:
     """The byte order mark, the codec that the rules are read with, and how to keep stray bytes."""
-    for mark, codec in _WIDE:
-        if content.startswith(mark):
-            return mark, codec, "surrogatepass"
-    mark = codecs.BOM_UTF8 if content.startswith(codecs.BOM_UTF8) else b""
+    mark, codec = byte_order_mark(content)
+    if codec not in ("", "utf-8"):
+        return mark, codec, "surrogatepass"
     try:
         content.decode()
     except UnicodeDecodeError:

@@ -1,4 +1,4 @@
-"""Writes a tuning into the rules' own text.
+"""Writes a tuning into the rules' own text, and into their sheets.
 
 Each number is edited where that is likely to be right. The edited rules are then checked, and kept
 only if every name in them has exactly the value that the tuning gave it.
@@ -7,25 +7,28 @@ only if every name in them has exactly the value that the tuning gave it.
 import os
 import re
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from cardwright.engine.errors import input_error
 from cardwright.engine.settings import SettingValue, shown, tuning_of
+from cardwright.language.cells import Cell
 from cardwright.language.checker import check
 from cardwright.language.diagnostics import Diagnostic, InputError, Report, Span
 from cardwright.language.model import Setting
-from cardwright.language.packs import SHIPPED, Bundle, _expand, locate
+from cardwright.language.packs import SHIPPED, Bundle, _expand, locate, sheets_named_in
 from cardwright.language.scope import RESERVED
 from cardwright.language.sources import Source, decode
 from cardwright.language.vocabulary import Vocabulary
 from cardwright.tools.files import Edit, edited
+from cardwright.tools.write_cells import ChangedCell, NumberEdit, changed_sheet
 
 _NUMBER = re.compile(r"(?P<minus>[-\u2212\u2013]\s*)?[0-9]+")
 #: What comes before the number in `Attack +1` and `Cost -1`, where the sign is not optional.
 _CHANGE = re.compile(r"(?<![.\w])(?P<stat>[^\W\d]\w*)\s*(?P<plus>\+\s*)?$")
 _MOST_NAMED = 4
+_NOT_AS_IT_IS = "cannot be read and written back as it is"
 
 
 @dataclass(frozen=True)
@@ -39,6 +42,7 @@ class ChangedLine:
 @dataclass(frozen=True)
 class Rewrite:
     lines: list[ChangedLine]
+    cells: list[ChangedCell]
     contents: dict[Path, bytes]
 
 
@@ -54,15 +58,20 @@ def rewrite(
         sharers[setting.span].append(setting)
     edits: dict[str, set[Edit]] = defaultdict(set)
     arguments: dict[str, list[str]] = defaultdict(list)
+    cell_edits: dict[Cell, list[NumberEdit]] = defaultdict(list)
     for setting, value in wanted.items():
         owner = setting.name.partition(".")[0]
         parameter = _defaulted(vocabulary, owner, setting)
         if parameter and vocabulary.parents[owner].line.span.file in paths:
             arguments[owner].append(f"{parameter} {value}")
-        elif setting.span.file in paths and all(
+        elif _file_of(setting) in paths and all(
             wanted.get(it) == value for it in sharers[setting.span]
         ):
-            edits[setting.span.file].add(_in_place(setting, value))
+            edit = _in_place(setting, value)
+            if cell := Cell.at(setting.span.file):
+                cell_edits[cell].append(NumberEdit(setting.span, value, edit))
+            else:
+                edits[setting.span.file].add(edit)
     for owner, added in arguments.items():
         last = vocabulary.parents[owner].line.tokens[-2]
         end, listed = last.column - 1 + len(last.text), ", ".join(added)
@@ -83,13 +92,27 @@ def rewrite(
             pairs = enumerate(zip(source.lines(), new.lines(), strict=True), 1)
             lines += [ChangedLine(source.name, n, a, b) for n, (a, b) in pairs if a != b]
         sources.append(new)
-    now = _values(replace(bundle, sources=tuple(sources))) if edits else None
+    sheets, cells = [], []
+    for sheet in bundle.sheets:
+        changed, changes = changed_sheet(sheet, vocabulary.grids, cell_edits)
+        if changes and not sheet.tabs:
+            _read_unchanged(paths[sheet.name], sheet.name, sheet.content.__eq__)
+            contents[paths[sheet.name]] = changed.content
+        sheets.append(changed)
+        cells += changes
+    rewritten = replace(bundle, sources=tuple(sources), sheets=tuple(sheets))
+    now = _values(rewritten) if edits or cells else None
     report = Report()
     for setting in known:
         if (now.get(setting.name) if now else setting.value) != wanted.get(setting, setting.value):
-            report.add(_refusal(setting, sharers[setting.span], setting.span.file in paths))
+            report.add(_refusal(setting, sharers[setting.span], _file_of(setting) in paths))
     report.raise_if_any()
-    return Rewrite(lines, contents)
+    return Rewrite(lines, cells, contents)
+
+
+def _file_of(setting: Setting) -> str:
+    cell = Cell.at(setting.span.file)
+    return cell.sheet if cell else setting.span.file
 
 
 def _own_files(game: str) -> dict[str, Path]:
@@ -105,6 +128,7 @@ def _own_files(game: str) -> dict[str, Path]:
         for item in reversed(_expand(path, None, Report())):
             if isinstance(item, Source):
                 own[item.name] = path
+                own |= {name: it for name, it, _ in sheets_named_in(item, path.parent)}
             else:
                 pending.append(item[0])
     return own
@@ -135,15 +159,25 @@ def _in_place(setting: Setting, value: int) -> Edit:
 
 
 def _edited(path: Path, source: Source, edits: list[Edit]) -> bytes:
+    content = _read_unchanged(path, source.name, lambda it: decode(it) == source.text)
+    try:
+        return edited(content, edits)
+    except UnicodeError:
+        raise _unwritable(source.name, _NOT_AS_IT_IS) from None
+
+
+def _read_unchanged(path: Path, name: str, is_same: Callable[[bytes], bool]) -> bytes:
     try:
         content = path.read_bytes()
-        if decode(content) == source.text:
-            return edited(content, edits)
-        fault = "has changed since it was read"
-    except (OSError, UnicodeError):
-        fault = "cannot be read and written back as it is"
-    hint = "save it as UTF-8, and try again"
-    raise input_error("cannot-write", f"`{source.name}` {fault}", source.name, hint)
+    except OSError:
+        raise _unwritable(name, _NOT_AS_IT_IS) from None
+    if not is_same(content):
+        raise _unwritable(name, "has changed since it was read")
+    return content
+
+
+def _unwritable(name: str, fault: str) -> InputError:
+    return input_error("cannot-write", f"`{name}` {fault}", name, "save it as UTF-8, and try again")
 
 
 def _values(bundle: Bundle) -> dict[str, int]:

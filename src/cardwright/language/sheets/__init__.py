@@ -1,0 +1,1 @@
+"""Cards from spreadsheets. See docs/sheets.md."""
