@@ -16,6 +16,7 @@ DECKS = {
     "classic": ["mage", "warrior"],
     "magic": ["blue_merfolk", "red_burn"],
     "examples/duel_mechanics": ["stone", "storm"],
+    "examples/spellsource_mechanics": ["tide", "ember"],
     "examples/expansion": ["beacon", "harbor"],
     "examples/sketches/discover.ledger": [
         ["Class: Mage", "8 Rummage", "8 Archivist", "4 Arcane Missiles"],

@@ -31,7 +31,6 @@ _GROUPS: dict[str, tuple[str, Sort]] = {
     "FRIENDLY_HAND": ("{us}.Hand", "card"),
     "ENEMY_HAND": ("{them}.Hand", "card"),
     "BOTH_HANDS": ("{us}.Hand plus {them}.Hand", "card"),
-    # Spellsource keeps a deck bottom first.
     "FRIENDLY_DECK": ("{us}.Deck", "card"),
     "FRIENDLY_DECK_FROM_TOP": ("{us}.Deck", "card"),
     "ENEMY_DECK": ("{them}.Deck", "card"),
