@@ -13,6 +13,7 @@ from benchmarks import (
     soak,
     spellsource,
     table,
+    wagic_cards,
 )
 
 parser = argparse.ArgumentParser(description="Measure Cardwright's speed and memory.")
@@ -36,6 +37,7 @@ parts: dict[str, Callable[[], Iterator[measures.Figure]]] = {
     "speed": lambda: measures.speed(arguments.games, arguments.runs, arguments.peer),
     "snakes": lambda: measures.snakes(arguments.games),
     "magic": lambda: magic.magic(arguments.games),
+    "import": lambda: wagic_cards.wagic_cards(arguments.games),
     "memory": measures.memory,
     "states": measures.states,
     "soak": lambda: soak.random_decks(10 * arguments.games),

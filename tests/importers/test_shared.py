@@ -9,7 +9,15 @@ from cardwright.importers import report
 from cardwright.importers.checking import REFUSED, drop_refused
 from cardwright.importers.folder import MANIFEST_FILE, write_folder
 from cardwright.importers.outcome import Outcome, Place, Translated, Untranslatable
-from cardwright.importers.rules_text import Names, block, comment, file_name, identifier, quoted
+from cardwright.importers.rules_text import (
+    Names,
+    block,
+    comment,
+    file_name,
+    identifier,
+    printed_text,
+    quoted,
+)
 from cardwright.language.checker import check
 from cardwright.language.packs import Bundle
 from cardwright.language.sources import Source
@@ -19,7 +27,12 @@ HOSTILE = st.text(st.sampled_from('a9 "\u201c\u201d\n\r\x85\u2028{}#/\\.:\0\u00e
 
 @given(HOSTILE | st.text())
 def test_any_text_stays_text(text):
-    lines = block(f"archetype {identifier(text)}", comment(text), f"text {quoted(text)}")
+    lines = block(
+        f"archetype {identifier(text)}",
+        comment(text),
+        f"text {printed_text(text)}",
+        f"flavour {quoted(text)}",
+    )
     catalogue = check(Bundle("game", (Source("game", "\n".join(lines)),))).catalogue
     assert list(catalogue.archetypes) == [identifier(text)]
     assert file_name(text).replace("_", "a").isalnum()

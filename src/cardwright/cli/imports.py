@@ -33,7 +33,9 @@ def import_cards() -> None:
 
 @imports.command()
 def wagic(
-    sets: Annotated[str, typer.Argument(metavar="SETS_DIR", help="Wagic's `sets` folder.")],
+    sets: Annotated[
+        str, typer.Argument(metavar="SETS_DIR", help="Wagic's `sets` folder, or one file of cards.")
+    ],
     out: Out,
     force: Force = False,
     as_json: AsJson = False,

@@ -33,6 +33,7 @@ def declared_names(vocabulary: Vocabulary) -> set[str]:
         *vocabulary.effects,
         *vocabulary.templates,
         *vocabulary.options,
+        *(word for word in vocabulary.phrases if word[0].isupper()),
         "Game",
         "Player",
     }

@@ -45,6 +45,13 @@ def quoted(text: str) -> str:
     return f'"{one_line(text).translate(_IN_TEXT)}"'
 
 
+def printed_text(text: str) -> str:
+    """For a `text` line, where doubled braces keep a symbol such as `{T}` from being filled in."""
+    pieces = re.split(r"(\{[A-Za-z0-9/]+\})", one_line(text))
+    safe = (f"{{{it}}}" if odd % 2 else it.translate(_IN_TEXT) for odd, it in enumerate(pieces))
+    return f'"{"".join(safe)}"'
+
+
 def comment(text: str) -> Lines:
     return [f"# {line}" for line in textwrap.wrap(one_line(text), _COMMENT_WIDTH)]
 

@@ -9,13 +9,12 @@ from cardwright.importers.wagic.conditions import restriction
 from cardwright.importers.wagic.context import THIS_TURN, Context, refuse
 from cardwright.importers.wagic.costs import cost_of
 from cardwright.importers.wagic.nature import below, heads
-from cardwright.importers.wagic.phrases import shown
-from cardwright.importers.wagic.script import Activated, Aimed, Effect
+from cardwright.importers.wagic.script import Activated, Aimed, Effect, parse
 from cardwright.importers.wagic.selectors import select
 
 
 def ability(node: Activated, context: Context, conditions: tuple[str, ...], where: str) -> Lines:
-    inner = replace(context.body(THIS_TURN), x="X" if "{x}" in node.cost else "", event={})
+    inner = replace(context.body(THIS_TURN), x="X" if "{x" in node.cost else "", event={})
     cost = cost_of(node.cost, inner, keeps_card="stored" in repr(node.body))
     if cost.paid_with:
         inner = replace(inner, stored=cost.paid_with)
@@ -27,25 +26,32 @@ def ability(node: Activated, context: Context, conditions: tuple[str, ...], wher
         )
     requirements = list(conditions)
     limits: Lines = []
+    side_effect: Lines = []
     for limit in node.limits:
         if limit.name == "limit:" and limit.inner.isdigit():
             limits.append(f"cost use it at most {int(limit.inner[:6])} times a turn")
             context.draft.limited += "add" not in heads(node.body)
             if context.draft.limited > 1:
                 refuse("`limit` on several abilities")
-        elif limit.name.startswith("limit"):
-            refuse(f"{shown(limit)} with a side effect or a value", limit.text)
+        elif limit.name == "limit^":
+            effects = flow.statements(parse(limit.inner), inner.late())
+            side_effect = ["give Uses +1 to self this turn"]
+            side_effect += block(f"if self.Uses == {int(limit.tail[:6])}", effects)
+        elif limit.name == "limit:":
+            refuse("`limit` with a value", limit.text)
         else:
             requirements += restriction(limit.inner or limit.name, context)
     heading = [*cost.lines(), *(f"require {it}" for it in requirements), *limits]
     if heads(node.body) in (["equip"], ["attach"]):
         return _equip(node, inner, heading)
-    lines = flow.statements(node.body, inner) or [choices.NOTHING]
+    lines = flow.statements(node.body, inner) + side_effect or [choices.NOTHING]
     sort = "Activated"
-    if cost.loyalty:
+    if cost.loyalty or (context.draft.is_a("planeswalker") and node.cost == "{0}"):
+        heading += [] if cost.loyalty else ["cost shift loyalty by 0"]
         sort = "LoyaltyAbility"
     elif "add" in heads(node.body) and not any(isinstance(it, Aimed) for it in below(node.body)):
         sort = "ManaAbility"
+        lines += ["note that self was tapped for mana"] * ("{T}" in cost.symbols)
     if any("Step ==" in it for it in requirements):
         context.draft.is_watchful = True
     return block(f"grants {sort}{where}", heading, inner.heading or [], lines)

@@ -6,11 +6,12 @@ from collections.abc import Callable
 from cardwright.importers.rules_text import Lines, block
 from cardwright.importers.wagic import tokens
 from cardwright.importers.wagic.amounts import amount, counter, negated, product
-from cardwright.importers.wagic.changes import boost
+from cardwright.importers.wagic.changes import Alteration, add_flag, boost, words_in
 from cardwright.importers.wagic.context import THIS_TURN, Context, Thing, atom, opponent_of, refuse
 from cardwright.importers.wagic.costs import groups_of, symbol
 from cardwright.importers.wagic.phrases import Phrase, shown
 from cardwright.importers.wagic.selectors import select, zones_of
+from cardwright.importers.wagic.triggers import skipped_step
 
 Action = Callable[[Phrase, Context, str], Lines]
 
@@ -23,12 +24,12 @@ _ON_CARD = {
     "untap": "untap {it}",
     "regenerate": "regenerate {it}",
     "fizzle": "counter {it}",
+    "phaseout": "phase out {it}",
     "frozen": "freeze {it}",
     "bottomoflibrary": "put {it} into library_bottom",
     "removefromcombat": "remove {it} from combat",
     "ninjutsu": "sneak {it} into the attack",
     "copy": "become a copy of {it}",
-    "clone": "create a copy of {it}{for_you}",
     "rehook": "attach {me} to {it}",
     "newhook": "attach {me} to {it}",
     "retarget": "reattach {me} to {it}",
@@ -42,6 +43,7 @@ _ON_PLAYER = {
     "alterpoison:": "gain {player}.Poison {n}",
     "turns:": "gain {player}.ExtraTurns {n}",
     "shuffle": "shuffle the library{whose}",
+    "proliferate": "proliferate{whose}",
     "wingame": "win the game{whose}",
 }
 _DESTINATIONS = {
@@ -63,10 +65,10 @@ def action(phrase: Phrase, context: Context, times: str = "1") -> Lines:
     name = phrase.head.name
     if name in _ON_CARD:
         subject = _card(phrase, context)
-        words = {"it": subject.text, "me": context.me.text, "for_you": _whose(context.you)}
+        words = {"it": subject.text, "me": context.me.text}
         return [_ON_CARD[name].format(**words)]
     if name in _ON_PLAYER:
-        player = phrase.recipient(context, context.subject.player)
+        player = phrase.recipient(context, context.recipient)
         size = atom(product(amount(phrase.head.inner or "1", context), times))
         line = _ON_PLAYER[name].format(n=size, player=player, whose=_whose(player))
         return [] if size == "0" and name != "lifeset:" else [line]
@@ -107,7 +109,7 @@ def _prevent(phrase: Phrase, context: Context, times: str) -> Lines:
 
 def _life(phrase: Phrase, context: Context, times: str) -> Lines:
     size = product(amount(phrase.head.inner, context), times)
-    return [_changing_life(size, phrase.recipient(context, context.subject.player))]
+    return [_changing_life(size, phrase.recipient(context, context.recipient))]
 
 
 def _changing_life(size: str, player: str) -> str:
@@ -121,7 +123,7 @@ def _add(phrase: Phrase, context: Context, times: str) -> Lines:
     if not symbols or any(not it or "/" in it or "X" in it for it in symbols):
         refuse("`add` of unusual mana", phrase.head.text)
     mana = "".join(filter(None, symbols))
-    whose = _whose(phrase.recipient(context, context.subject.player))
+    whose = _whose(phrase.recipient(context, context.recipient))
     return [f"add {'' if times == '1' else f'{atom(times)} of '}{mana}{whose}"]
 
 
@@ -230,7 +232,7 @@ def _exchange_life(phrase: Phrase, context: Context, _times: str) -> Lines:
 def _empty_pool(phrase: Phrase, context: Context, _times: str) -> Lines:
     if phrase.head.inner != "*":
         refuse("`removemana` of some mana", phrase.head.text)
-    return [f"empty the pool of {phrase.recipient(context, context.subject.player)}"]
+    return [f"empty the pool of {phrase.recipient(context, context.recipient)}"]
 
 
 _DYNAMIC = re.compile(
@@ -291,6 +293,28 @@ def _cast(phrase: Phrase, context: Context, _times: str) -> Lines:
     return [f"cast {card.text} for free{'' if context.you == 'holder' else f' by {context.you}'}"]
 
 
+def _clone(phrase: Phrase, context: Context, _times: str) -> Lines:
+    whose = _whose(phrase.recipient(context, context.you))
+    line = f"create a copy of {_card(phrase, context).text}{whose}"
+    extra = phrase.take("with(")
+    if not extra:
+        return [line]
+    gained, made = Alteration(), context.name("made")
+    for flag in words_in(extra.inner):
+        add_flag(gained, flag)
+    return [
+        f"{line} as {made}",
+        *(f"give {it} to {made}" for it in gained.changes + gained.effects),
+    ]
+
+
+def _alter_turn(phrase: Phrase, context: Context, _times: str) -> Lines:
+    if re.fullmatch(r"add,combatphases(withmain)?,controller,after<\w+>", phrase.head.inner):
+        return ["gain ExtraCombats 1"]
+    head = skipped_step(phrase.head, context)
+    return block(f"give to {head.subject}", block(f"before {head.event} of self once", "cancel"))
+
+
 def _nothing(_phrase: Phrase, _context: Context, _times: str) -> Lines:
     return []
 
@@ -311,6 +335,8 @@ _OTHERS: dict[str, Action] = {
     "hand(blink)": _blink,
     "moverandom(": _move_at_random,
     "flip(": _flip,
+    "clone": _clone,
+    "nextphasealter(": _alter_turn,
     "castcard(": _cast,
     "exchangelife": _exchange_life,
     "removemana(": _empty_pool,

@@ -18,6 +18,19 @@ _SCALES = {
     "plusthree": "{} + 3",
 }
 _TREES = ("Forest", "Treefolk")
+_URZA = [f"type:urza's {land}:mybattlefield" for land in ("mine", "power plant", "tower")]
+_GUILDS = {
+    "azorius": "{W}{U}",
+    "boros": "{R}{W}",
+    "dimir": "{U}{B}",
+    "golgari": "{B}{G}",
+    "gruul": "{R}{G}",
+    "izzet": "{U}{R}",
+    "orzhov": "{W}{B}",
+    "rakdos": "{B}{R}",
+    "selesnya": "{G}{W}",
+    "simic": "{G}{U}",
+}
 _EXTREME = re.compile(r"(other)?(power|toughness|convertedcost):(highest|lowest):(.*)")
 _STATS = {"power": "Power", "toughness": "Toughness", "convertedcost": "Cost"}
 
@@ -48,7 +61,16 @@ _NAMED = {
     "opponentpoisoncount": "{player}.next.Poison",
     "controllerturn": "if active == {you} then 1 else 0",
     "opponentturn": "if active == {you} then 0 else 1",
-    "kicked": "if {me} is Kicked then 1 else 0",
+    "kicked": "{me}.Kicks",
+    "sunburst": "count of (colors spent on {me})",
+    "converge": "count of (colors spent on {me})",
+    "lifelost": "{player}.LifeLostThisTurn",
+    "oplifelost": "{player}.next.LifeLostThisTurn",
+    "pdrewcount": "{player}.DrawsThisTurn",
+    "odrewcount": "{player}.next.DrawsThisTurn",
+    "startinglife": "starting_life",
+    "pgbzombie": "(count of Zombie) + (count of Zombie in players.Graveyard)",
+    "pginstantsorcery": "count of ({you}.Graveyard where it is Instant or it is Sorcery)",
     "blockers": "count of (blockers of {me})",
     "odcount": "{you}.next.DamageThisTurn",
     "pdcount": "{you}.DamageThisTurn",
@@ -97,6 +119,8 @@ def amount(text: str, context: Context) -> str:
     if text[:1] in ("-", "+"):
         size = amount(text[1:], context)
         return negated(size) if text[0] == "-" else size
+    if text == "storedx" and context.x:
+        return context.x
     if text.startswith("stored"):
         stored = context.stored or refuse("value `stored`", "no card is stored here")
         return amount(text.removeprefix("stored"), replace(context, me=stored, aim=None))
@@ -123,6 +147,12 @@ def _plain(text: str, context: Context) -> str:
         )
     if counted := re.fullmatch(r"counter\{(.*)\}", text):
         return f"{card.text}.{counter(counted[1], context).field}"
+    if text == "urzatron":
+        return f"smaller of 1 and {atom(' * '.join(atom(_plain(it, context)) for it in _URZA))}"
+    if devotion := re.fullmatch(r"type:mana([wubrg])(?::mybattlefield)?", text):
+        return f"devotion of {context.you} to {{{devotion[1].upper()}}}"
+    if text in _GUILDS:
+        return f"devotion of {context.you} to {_GUILDS[text]}"
     if counted := re.fullmatch(r"(other)?type:(?!mana[wubrg])(.+)", text):
         return f"count of {_group(counted[2], bool(counted[1]), context)}"
     if extreme := _EXTREME.fullmatch(text):

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from dataclasses import replace
 
 from cardwright.importers.outcome import Untranslatable
-from cardwright.importers.rules_text import Lines, block, quoted
+from cardwright.importers.rules_text import Lines, block, printed_text, quoted
 from cardwright.importers.wagic import casting, choices, standing
 from cardwright.importers.wagic.changes import Alteration, add_flag, type_tags
 from cardwright.importers.wagic.context import THIS_TURN, Context, Draft, Thing, refuse
@@ -62,7 +62,7 @@ class Translation:
 
     def lines(self) -> Lines:
         card = self.card
-        for field in card.fields:
+        for field in list(card.fields):
             with at(field):
                 self._read(field)
         tags = type_tags(f"{card.get('type')} {card.get('subtype')}".lower(), self.context)
@@ -77,7 +77,9 @@ class Translation:
         return block(
             f"archetype {archetype} from {template}",
             [] if spaced(archetype) == card.name else [f"name {quoted(card.name)}"],
-            [f"text {quoted(_paragraphs(card.get('text')))}"] if body and card.get("text") else [],
+            [f"text {printed_text(_paragraphs(card.get('text')))}"]
+            if body and card.get("text")
+            else [],
             printed(self.printed, [*colors, *(it for it in tags if it not in implied)]),
             bases,
             standing.joined(body),
@@ -104,6 +106,8 @@ class Translation:
             self.draft.menu.append(f"{{{mana[1].upper()}}}")
         elif is_own and self.draft.is_a("planeswalker") and (loyalty := _LOYALTY.fullmatch(line)):
             self.loyalty += int(loyalty[1])
+        elif line.startswith("madness "):
+            self.card.fields.append(replace(field, key="madness", value=line.split()[1]))
         elif line in ("cascade", "rebound"):
             add_flag(self.printed, line)
         elif line:
@@ -116,13 +120,16 @@ class Translation:
         sort = next((it for it in _TEMPLATES if it in tags), None)
         if not sort:
             refuse("a broken card", "its `type=` line names no type")
-        symbols = cost_of(self.card.get("mana").lower(), self.context).symbols
+        cost = cost_of(self.card.get("mana").lower(), self.context)
+        symbols = cost.symbols or ("{0}" if cost.others else "")
         if re.search("[TQ]", symbols):
             refuse("a broken card", "a spell cannot be tapped to pay for itself")
         numbers = {"loyalty": self.loyalty} if "Planeswalker" in tags else {}
         if "Creature" in tags:
             numbers |= {key: _number(self.card.get(key)) for key in ("power", "toughness")}
         bases = [f"base {key.title()} {number}" for key, number in numbers.items()]
+        if cost.phyrexian:
+            bases.append(f"modify Cost +{len(cost.phyrexian)} anywhere")
         if sort == "Land":
             return sort, {sort}, bases
         if not symbols and sort in ("Creature", "Artifact", "Enchantment", "Planeswalker"):
@@ -132,7 +139,7 @@ class Translation:
             refuse("a spell with no mana cost")
         own = {"Creature": ("power", "toughness"), "Planeswalker": ("loyalty",)}.get(sort, ())
         arguments = ", ".join([f"cost {symbols}", *(f"{key} {numbers[key]}" for key in own)])
-        rest = [line for key, line in zip(numbers, bases, strict=True) if key not in own]
+        rest = [line for line in bases if line.split()[1].lower() not in own]
         return f"{sort}({arguments})", {sort, _IMPLIED.get(sort, sort)}, rest
 
     def _colors(self) -> list[str]:
@@ -142,6 +149,8 @@ class Translation:
         colors = [COLORS[word] for word in words if word in COLORS]
         mana = re.sub(r"\{\w+\(.*?\)\}", "", self.card.get("mana").lower())
         for letter, color in SYMBOLS.items():
+            if f"{{p({letter})}}" in self.card.get("mana").lower():
+                colors.append(color)
             if words and letter in mana and color not in colors:
                 self.printed.changes.append(f"no {color}")
         return colors
@@ -206,7 +215,8 @@ class Translation:
                 selector = select(aim.value.lower(), context)
                 if selector.count or (selector.cards and selector.pile != "Battlefield"):
                     refuse("an Aura for a card in another zone", aim.value)
-            lines += block("on enchant", f"target one {selector.group()}")
+            if not any(line == "on enchant" for line in self.written):
+                lines += block("on enchant", f"target one {selector.group()}")
             bearer = selector.thing("bearer")
         else:
             bearer = Thing("bearer", pile="Battlefield")
@@ -227,6 +237,8 @@ class Translation:
         if self.draft.is_a("equipment"):
             context = replace(context, subject=context.me)
         turned = self._triggers("TurnedFaceUp", self.scripts["autofaceup"], context)
+        if self.draft.says("transforms into"):
+            turned += self._triggers("Transformed", arriving, context)
         return self._arrival(arriving, context) + lines + turned
 
     def _arrival(self, scripts: list[Script], context: Context) -> Lines:
@@ -294,10 +306,37 @@ def _as_standing(node: Node, context: Context) -> Node:
     if isinstance(node, Scoped) and (node.kind, node.argument) == ("all", "this"):
         return replace(node, body=_as_standing(node.body, context.about(context.me)))
     if isinstance(node, Effect) and context.subject is context.me:
-        lasting = Effect(tuple(word for word in node.words if word.name != "forever"))
-        if lasting.words and is_standing(lasting) and standing.has_only_rules(lasting, context):
-            return lasting
+        return _without(node, ("forever",), context)
+    text = context.draft.card.get("text").lower()
+    if isinstance(node, Scoped) and text and "enter" not in text and not is_standing(node):
+        # Nothing happens as it enters, so the line is one that Wagic keeps watching.
+        watched = _watched(node, context)
+        if is_standing(watched):
+            return watched
+        if node.kind == "lord":
+            refuse("a one-time effect that is granted", ", ".join(heads(node)))
+        if node.kind in ("aslongas", "this") and not opens_menu(node):
+            return replace(node, mode="while")
     return node
+
+
+def _watched(node: Node, context: Context) -> Node:
+    if isinstance(node, Scoped) and node.kind != "all":
+        return replace(node, mode="", body=_watched(node.body, context))
+    return (
+        _without(node, ("forever", "ueot", "oneshot"), context)
+        if isinstance(node, Effect)
+        else node
+    )
+
+
+def _without(effect: Effect, durations: tuple[str, ...], context: Context) -> Effect:
+    rest = Effect(tuple(word for word in effect.words if word.name not in durations))
+    return (
+        rest
+        if rest.words and is_standing(rest) and standing.has_only_rules(rest, context)
+        else effect
+    )
 
 
 def _happens_as_it_enters(node: Node, context: Context) -> bool:

@@ -19,10 +19,11 @@ _WAYS = {
     "buyback": ("CastWithBuyback", "buyback"),
     "flashback": ("CastWithFlashback", "flashback"),
     "retrace": ("CastWithRetrace", "retrace"),
+    "madness": ("", "madness"),
 }
 FIELDS = (*_WAYS, "restriction", "otherrestriction", "facedown", "dredge")
 #: Flags that say no more than the card's other lines do.
-FLAGS = ("retrace", "spellmastery")
+FLAGS = ("retrace", "sunburst", "spellmastery")
 _LABEL = re.compile(r"name\([^)]*\)")
 
 
@@ -57,6 +58,7 @@ def ways(context: Context, scripts: dict[str, list[tuple[Field, Node]]]) -> Line
             needs = card.get("otherrestriction").lower() if key == "other" else ""
             conditions = restriction(needs, context) if needs else []
             lines += [f"grants {ability}"] if ability else []
+            lines += ["tags Multikicker"] * text.startswith("multi")
             costs = _own_costs(key, text, context) or ["cost pay {0}"]
             lines += block(f"on {moment}", costs, (f"require {it}" for it in conditions))
     if card.get("otherrestriction") and not card.get("other"):
@@ -79,8 +81,7 @@ def ways(context: Context, scripts: dict[str, list[tuple[Field, Node]]]) -> Line
 
 def _own_costs(key: str, text: str, context: Context) -> Lines:
     """Wagic repeats the card's additional costs in each way to cast it."""
-    if text.startswith("multi"):
-        refuse("multikicker", text)
+    text = text.removeprefix("multi") if key == "kicker" else text
     always = Counter(groups_of(context.draft.card.get("mana").lower()))
     groups = []
     for group in groups_of(text):

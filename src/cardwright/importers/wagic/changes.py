@@ -24,7 +24,7 @@ _TYPE_CHANGES = {
     "removecreaturesubtypes": "no CreatureType",
     "allsubtypes": "every CreatureType",
 }
-_SHAPING = ("transforms(", "becomes(", "altercost(", "losesubtypesof(")
+_SHAPING = ("transforms(", "becomes(", "altercost(", "losesubtypesof(", "attackcost:")
 _KNOWN_WORDS = sorted({*COLORS, *FLAGS, *FLAG_CHANGES, *FLAG_EFFECTS}, key=len, reverse=True)
 _WORD = re.compile(f"{'|'.join(_KNOWN_WORDS)}|\\S+")
 
@@ -71,10 +71,13 @@ def alteration(phrase: Phrase, context: Context, times: str = "1") -> Alteration
         if color != "colorless":
             refuse("`altercost` of a colour", head.text)
         result.changes.append(f"Surcharge {signed(product(amount(size, context), times))}")
+    elif head.name == "attackcost:":
+        result.changes.append(f"AttackCost {signed(product(amount(head.inner, context), times))}")
+        result.effects.append("TaxedAttack")
     elif times != "1":
         refuse("`foreach` of a flag", head.text)
     elif head.name in _RELATIONS:
-        result.changes.append(f"{_RELATIONS[head.name]} from {_anywhere(head.inner, context)}")
+        result.changes.append(f"{_RELATIONS[head.name]} from {anywhere(head.inner, context)}")
     elif head.name in _PLAIN:
         result.changes.append(_PLAIN[head.name])
     elif head.name == "losesubtypesof(" and head.inner in ("land", "creature"):
@@ -88,7 +91,7 @@ def alteration(phrase: Phrase, context: Context, times: str = "1") -> Alteration
     return result
 
 
-def _anywhere(text: str, context: Context) -> str:
+def anywhere(text: str, context: Context) -> str:
     selector = select(text, context)
     group = selector.group("each ")
     if selector.pile == "Battlefield" and " Permanent" in group:

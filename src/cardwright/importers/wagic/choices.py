@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from cardwright.importers.rules_text import Lines, block, quoted
 from cardwright.importers.wagic import statements as flow
+from cardwright.importers.wagic.amounts import amount
 from cardwright.importers.wagic.conditions import condition_of, restriction
 from cardwright.importers.wagic.context import Context, Thing, atom, slot
 from cardwright.importers.wagic.costs import cost_of
@@ -87,8 +88,8 @@ def for_each(things: Thing, context: Context, body: Callable[[Context], Lines]) 
 
 
 _ON_GROUPS = (
-    "destroy|bury|sacrifice|exile|return|put|tap|untap|regenerate|discard|counter|freeze|blink|imprison"
-    "|give .* to|deal .* to|have .* deal .* to|prevent .* to"
+    "destroy|bury|sacrifice|exile|return|put|tap|untap|regenerate|discard|counter|freeze|blink"
+    "|imprison|phase out|give .* to|deal .* to|have .* deal .* to|prevent .* to"
 )
 
 
@@ -120,10 +121,18 @@ def offered(node: Offered, context: Context) -> Lines:
 
 
 def payment(node: Payment, context: Context) -> Lines:
-    cost = cost_of(node.cost, context.paying())
+    if "{value:" in node.cost and context.you != "holder":
+        # The amount is worked out first, since `holder` means the payer under `may`.
+        name = context.name("price")
+        value = amount(node.cost.removeprefix("{value:").removesuffix("}"), context)
+        return [f"let {name} = {value}", *_payment([f"cost pay {name} of {{1}}"], node, context)]
+    return _payment(cost_of(node.cost, context.paying()).lines(), node, context)
+
+
+def _payment(costs: Lines, node: Payment, context: Context) -> Lines:
     paid = flow.statements(node.body, context)
     unpaid = flow.statements(node.otherwise, context) if node.otherwise else []
-    return paying(cost.lines(), paid, unpaid, context)
+    return paying(costs, paid, unpaid, context)
 
 
 def paying(costs: Lines, paid: Lines, unpaid: Lines, context: Context, ask: str = "Pay?") -> Lines:

@@ -64,6 +64,8 @@ def _one(text: str, context: Context) -> str:
         whose = {"my": [f"active == {context.you}"], "opponent": [f"active != {context.you}"]}
         step = [] if timing[2] == "turn" else [f"Step == {STEPS[timing[2]][1]}"]
         return all_of(whose.get(timing[1], []) + step) or "yes"
+    if spent := re.fullmatch(r"spent\((\{[wubrg]\})\)", text):
+        return f"spending of {spent[1].upper()} on {context.me.text}"
     if late := re.fullmatch(r"turn:(\d{1,3})", text):
         return f"turn >= {late[1]}"
     if inner := re.fullmatch(r"compare\(restriction\{(.*)\}\)? ?~morethan~0\)?", text):

@@ -115,6 +115,14 @@ class Context:
         """For amounts such as `power` that are to be this card's."""
         return replace(self, me=card, aim=None)
 
+    @property
+    def recipient(self) -> str:
+        """Who draws or gains life, if the script does not say. Wagic takes the controller of a
+        target, which scripts forget where that is usually the same player."""
+        is_meant = any(map(self.draft.says, ("controller", "owner", "that player")))
+        is_aim = self.subject.sort == "card" and re.match("bearer|target", self.subject.text)
+        return self.you if is_aim and not is_meant else self.subject.player
+
     def lasting_for(self, host: Thing) -> str:
         return "" if self.lasting == f" until Left of {host.text}" else self.lasting
 

@@ -5,9 +5,10 @@ from collections import Counter
 from dataclasses import dataclass, field
 
 from cardwright.importers.rules_text import Lines
-from cardwright.importers.wagic.amounts import counter, negated, product
+from cardwright.importers.wagic.amounts import amount, counter, negated, product
 from cardwright.importers.wagic.context import Context, Thing, atom, refuse, slot
 from cardwright.importers.wagic.selectors import select
+from cardwright.importers.wagic.terms import COLORS, SYMBOLS
 
 _GROUP = re.compile(r"\s*\{((?:[^{}]|\{[^{}]*\})*)\}\s*")
 _ON_SELF = {
@@ -19,6 +20,7 @@ _ON_SELF = {
     "unattach": "unattach {me}",
 }
 _PLAIN = {"l": "pay {} life", "d": "pay {} cards at random", "m": "pay {} cards from the library"}
+_CREATURE_COUNTERS = {"PlusCounters": "growth", "MinusCounters": "blight"}
 _ON_CHOSEN = {
     "s": "sacrifice {} of {}",
     "t": "tap {} of {}",
@@ -37,6 +39,8 @@ class Cost:
     others: Lines = field(default_factory=list)
     #: The card that was given up, if there is just one.
     paid_with: Thing | None = None
+    #: The colour of each Phyrexian symbol.
+    phyrexian: list[str] = field(default_factory=list)
     #: It is a planeswalker's ability.
     loyalty: bool = False
 
@@ -56,7 +60,7 @@ class Cost:
 
 
 def groups_of(text: str) -> list[str]:
-    if _GROUP.sub("", text).strip():
+    if _GROUP.sub("", text).strip("} "):
         refuse("a broken script", f"`{text}` is no cost")
     return [group.strip() for group in _GROUP.findall(text)]
 
@@ -99,6 +103,16 @@ def _add(cost: Cost, group: str, times: int, context: Context, keeps_card: bool)
         cost.paid_with = cost.paid_with or me
     elif group in _PLAIN or re.fullmatch(r"l:\d{1,3}", group):
         cost.others.append(_PLAIN[group[0]].format(times * int(group[2:] or 1)))
+    elif call and call[1] == "p" and re.fullmatch("[wubrg]", call[2]):
+        cost.others += [f"pay {symbol(call[2])} or life"] * times
+        cost.phyrexian += [call[2]] * times
+    elif group.startswith("x:") and group[2:] in COLORS and times == 1:
+        letter = dict(zip(COLORS, SYMBOLS, strict=True))[group[2:]]
+        cost.others.append(f"pay X in {symbol(letter)}")
+    elif group.startswith("value:"):
+        cost.others.append(f"pay {atom(amount(group[6:], context))} of {{1}}")
+    elif moved := re.fullmatch(r"c\((.*)\),(.*)", group):
+        _add_counters_of_other(cost, moved[1], moved[2], context)
     elif group == "n":
         cost.others.append("return 1 of unblocked friendly Attacking Creature to hand")
     elif group == "l2e":
@@ -120,6 +134,16 @@ def _add(cost: Cost, group: str, times: int, context: Context, keeps_card: bool)
         cost.others.append(statement)
     else:
         refuse(f"cost `{{{call[1] + '(...)' if call else group[:20]}}}`", group)
+
+
+def _add_counters_of_other(cost: Cost, text: str, selector: str, context: Context) -> None:
+    kind = counter(text, context)
+    if kind.field not in _CREATURE_COUNTERS or not kind.number.lstrip("-").isdigit():
+        refuse("a cost in unusual counters", text)
+    group = slot(select(selector, context, "mybattlefield").group())
+    cost.others.append(
+        f"shift {kind.number} {_CREATURE_COUNTERS[kind.field]} counters on one of {group}"
+    )
 
 
 def _add_counters(cost: Cost, text: str, times: int, context: Context) -> None:

@@ -30,6 +30,7 @@ _SCRIPTS: dict[int, list[str]] = {
     ],
     1124: ["auto=@each my draw sourcetap:damage:1 controller"],
     1243: ["auto=maxplay(land)+1000"],
+    1143: ["target=creature"],
     **{
         alias: ["target=*|battlefield,stack", f"auto=transforms((,{color})) forever"]
         for alias, color in _LACES.items()
@@ -51,6 +52,22 @@ _RULES = {
         on effect
           target one players
           gain target.Life life for target""",
+    1143: """
+        has Reanimating
+        on enchant
+          target one (Creature plus (Creature in players.Graveyard)) where (
+            it == bearer or (self is not present and it is not present))""",
+    1291: """
+        on effect
+          target any number of Creature plus players
+          cost pay {0}
+          cost pay (larger of 0 and (count of chosen targets of self) - 1) of {1}
+          deal (X / (count of target)) to target""",
+    130369: """
+        on effect
+          cost sacrifice (each friendly Creature) for their power
+          target one Creature plus players
+          deal X to target""",
     1243: """
         after LandPlayed of any friendly Land if LandsPlayed > 1
           deal 1 to holder""",
@@ -110,7 +127,7 @@ def written_here(card: Card) -> tuple[Card, Lines]:
     """The card with any lines that stand for its code, and the rules that those cannot express."""
     alias = next((it for it in card.fields if it.key == "alias"), None)
     if not alias:
-        return card, []
+        return replace(card, fields=list(card.fields)), []
     number = int(alias.value) if alias.value.isdecimal() and len(alias.value) < 10 else 0
     if number not in (*_MARKS, *_SCRIPTS, *_RULES):
         raise Untranslatable("a card that Wagic hard-codes", f"alias={alias.value}", alias.place)
@@ -118,5 +135,7 @@ def written_here(card: Card) -> tuple[Card, Lines]:
     lines = (line.partition("=") for line in _SCRIPTS.get(number, []))
     added = [Field(key, value, alias.place) for key, _, value in lines]
     replaced = "on effect" in rules or any(it.key == "target" for it in added)
+    if number == 1143 and not card.get("auto"):
+        added.append(Field("auto", "-1/0", alias.place))
     own = [it for it in card.fields if not (replaced and it.key == "target")]
     return replace(card, fields=added + own), rules

@@ -2,19 +2,14 @@
 
 import re
 
-from cardwright.importers.wagic.terms import BASIC_LANDS
+from cardwright.importers.wagic.terms import BASIC_LANDS, PLAYER_FLAGS
 
 _LANDS = [land.lower() for land in BASIC_LANDS]
 _ONLY_ONCE = "@combat(blocking,blocked,turnlimited) source(this)"
-_GRAVE = "@movedto(this|graveyard) from(battlefield)"
 
 #: Flags that stand for a script line, with the field that it belongs in.
 FLAG_SCRIPTS = {
     "affinityartifacts": ("anyzone", "foreach(artifact|mybattlefield) altercost(colorless,-1)"),
-    "affinitygreencreatures": (
-        "anyzone",
-        "foreach(creature[green]|mybattlefield) altercost(colorless,-1)",
-    ),
     **{
         f"affinity{land.removesuffix('s')}s": (
             "anyzone",
@@ -41,7 +36,8 @@ FLAG_SCRIPTS = {
             **{f"snow{land}landwalk": f"{land}[snow]" for land in _LANDS},
         }.items()
     },
-    **{flag: ("auto", flag) for flag in ("nomaxhand", "playershroud", "controllershroud")},
+    **{flag: ("auto", flag) for flag in PLAYER_FLAGS},
+    "poisontwotoxic": ("auto", "@damaged(player) from(this):all(trigger[to]) alterpoison:2"),
     "protection from(enchantment)": ("auto", "protection from(enchantment)"),
 }
 
@@ -58,9 +54,20 @@ _REWRITES = [
         (r"^if casted\(this\) then cascade:plibrarycount$", "cascade"),
         # It always comes with `flanking`, which here has its effect too.
         (r"^[^@:&]*\bflanker$|&& flanker\b", ""),
+        (r"^restriction\{discarded\} pay\((\S*)\) .*castcard\(normal\)\?.*", r"madness \1"),
+        (r"(?:nota)?target\(proliferation\) ", ""),
+        (r"\b(tap|untap|sacrifice|bury|destroy|regenerate)\((mytgt|this)\)", r"\1 all(\2)"),
+        (r"^(aslongas.*) != 0$", r"\1"),
+        (r"^transforms \(\(|(?<= )transforms \(\(", "transforms(("),
+        (r"affinity\(([^)]*)\) reduce\(\{(\d)\}\)", r"foreach(\1) altercost(colorless,-\2)"),
+        (
+            r"produceextra:selectmana",
+            "@tappedformana(this):chooseacolor add{chosencolor} chooseend",
+        ),
+        (r"produceextra:((?:\{\w\})+)", r"@tappedformana(this):add\1"),
         (r"bushido\(([^)]*)\)", rf"{_ONLY_ONCE}:\1 ueot"),
         (
-            r"^rampage\((-?\d+/-?\d+),(\d+)\)$",
+            r"\brampage\((-?\d+/-?\d+),(\d+)\)",
             r"@combat(blocked,turnlimited) source(this):thisforeach(variable{blockers}>\2) \1 ueot",
         ),
         (r"^bloodthirst:(\d+)$", r"if compare(odcount)~morethan~0 then counter(1/1,\1)"),

@@ -35,10 +35,15 @@ def lexicon_of(sets: Sets) -> Lexicon:
         if "PermanentSpell" in archetype.templates
         or not {"Land", "Instant", "Sorcery"}.isdisjoint(archetype.templates)
     }
-    counters = set(vocabulary.fields_of("counter"))
-    taken = declared_names(vocabulary)
+    families = (catalogue.families[it] for it in ("CreatureType", "LandType"))
     return Lexicon(
-        sets, set(catalogue.tags), counters, set(vocabulary.effects), cards, Names(taken)
+        sets,
+        pack_tags=set(catalogue.tags),
+        pack_subtypes={"Aura", "Equipment", *(tag.name for it in families for tag in it.tags)},
+        pack_counters=set(vocabulary.fields_of("counter")),
+        pack_effects=set(vocabulary.effects),
+        pack_cards=cards,
+        names=Names(declared_names(vocabulary)),
     )
 
 

@@ -11,14 +11,16 @@ from cardwright.language.model import folded, spaced
 
 _TOKEN_TYPES = re.compile(r"token\([^,()]*,([^,()]*),")
 _GIVEN_TYPES = re.compile(r"(?:becomes\(|transforms\(\()([a-z ]+)")
+_PACK_COUNTERS = {"PlusCounters", "MinusCounters", "Loyalty", "TimeCounters"}
 _WIDTH = 100
 
 
 @dataclass
 class Lexicon:
     sets: Sets
-    #: The pack's tags, counters and effects, and its cards by their folded names.
+    #: The pack's tags, subtypes, counters and effects, and its cards by their folded names.
     pack_tags: set[str]
+    pack_subtypes: set[str]
     pack_counters: set[str]
     pack_effects: set[str]
     pack_cards: dict[str, str]
@@ -33,6 +35,8 @@ class Lexicon:
 
     def __post_init__(self) -> None:
         cards = self.sets.cards.values()
+        for word in self.pack_subtypes:
+            self.families[word.lower()] = ""
         for card in cards:
             self._by_folded_name.setdefault(folded(card.name), card)
             self._learn(card.get("type").lower(), card.get("subtype").lower())
@@ -91,6 +95,9 @@ class Lexicon:
             self.tokens[key].is_card = False
         return self.tokens[key]
 
+    def tokens_called(self, name: str) -> list[Translated]:
+        return [token for token in self.tokens.values() if token.name.lower() == name]
+
     def declarations(self, used: set[str]) -> Lines:
         """Those of the types and counters that the pack lacks, and that the rules use."""
         lines: Lines = []
@@ -98,7 +105,24 @@ class Lexicon:
             tags = {tag for word, tag in self._tags.items() if self.families[word] == family}
             ending = f" are {family} in Battlefield" if family else " in Battlefield"
             lines += _rows("tags", tags & used - self.pack_tags, ending)
-        return lines + _rows("counter", {*self._counters.values()} & used - self.pack_counters, "")
+        counters = {*self._counters.values()} & used
+        return (
+            lines + _rows("counter", counters - self.pack_counters, "") + _every_counter(counters)
+        )
+
+
+def _every_counter(own: set[str]) -> Lines:
+    """What the pack asks of any counter at all must take in the new ones."""
+    if not own - _PACK_COUNTERS:
+        return []
+    counters = sorted(own | _PACK_COUNTERS)
+    # A line may have only so many words, so the test comes in parts.
+    parts = [counters[start : start + 4] for start in range(0, len(counters), 4)]
+    lines = ["", *(f"define it is marked{n} = {' + '.join(it)} > 0" for n, it in enumerate(parts))]
+    tests = " or ".join(f"it is marked{number}" for number in range(len(parts)))
+    lines.append(f"override define it is marked = {tests}")
+    gains = (f"gain card.{name} smaller of 1 and card.{name}" for name in counters)
+    return [*lines, "", *block("override verb add to the counters of (card: entity)", gains)]
 
 
 def _rows(word: str, names: set[str], ending: str) -> Lines:

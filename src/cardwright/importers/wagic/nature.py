@@ -18,6 +18,7 @@ from cardwright.importers.wagic.script import (
     Sequence,
     Triggered,
 )
+from cardwright.importers.wagic.terms import PLAYER_FLAGS
 
 PREVENTIONS = {
     "preventalldamage": "",
@@ -26,7 +27,7 @@ PREVENTIONS = {
     "fog": "combat_damage",
 }
 #: Effects that change the rules for a player.
-ON_PLAYERS = ("maxplay(", "maxcast(", "hmodifer:", "nomaxhand", "playershroud", "controllershroud")
+ON_PLAYERS = ("maxplay(", "maxcast(", "hmodifer:", "phasealter(", *PLAYER_FLAGS)
 
 
 def is_lasting(phrase: Phrase) -> bool:

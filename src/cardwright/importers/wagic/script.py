@@ -161,7 +161,9 @@ def _parse(words: list[Word], depth: int) -> Node:
 def _parse_scopes(words: list[Word], first: Word, depth: int) -> Node:
     names = [word.name for word in words]
     grants = first.name in _SCOPES and COST in names and "&&" not in names[: names.index(COST)]
-    if "&&" in names and first.name not in _TESTS and not grants:
+    # What an upkeep cost averts is all the rest of the line.
+    averts = any(name.endswith("upcost[") for name in names[:2])
+    if "&&" in names and first.name not in _TESTS and not grants and not averts:
         parts = [
             list(part) for joint, part in groupby(words, lambda it: it.name == "&&") if not joint
         ]

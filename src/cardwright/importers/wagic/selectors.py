@@ -25,6 +25,9 @@ _ADJECTIVES = {
     "enchanted": "enchanted",
     "fresh": "newly_arrived",
     "damaged": "hurt",
+    "damager": "harmful",
+    "counter{any}": "marked",
+    "iscolorless": "colorless",
 }
 _SHARED = {"share!color!": "Color", "share!types!": "CreatureType"}
 _OFF_THE_BATTLEFIELD = ("Hand", "Library", "Graveyard", "Exile")
@@ -147,7 +150,11 @@ def select(text: str, context: Context, default_zone: str = "battlefield") -> Se
         selector.count = "" if selector.count == "1" else selector.count
         text = (count[1] or "") + text[count.end() :]
     selector.other = text.startswith("other ")
-    kinds, *zones = split_outside_brackets(text.removeprefix("other "), "|")
+    text = text.removeprefix("other ")
+    # Wagic does not miss a closing bracket.
+    if text.count("[") == 1 and "]" not in text:
+        text = re.sub(r"\||$", r"]\g<0>", text, count=1)
+    kinds, *zones = split_outside_brackets(text, "|")
     selector.zones = zones_of(",".join(zones) or default_zone, context)
     parts = split_outside_brackets(kinds.replace("*[creature;player]", "creature,player"))
     if named := _named(parts[0], context) if len(parts) == 1 else None:
@@ -261,6 +268,14 @@ def _test(word: str, context: Context) -> str:
         return f"{MEMBER} is {_ADJECTIVES[word]}"
     if word in _SHARED:
         return f"{MEMBER} shares {_SHARED[word]} with {model.text}"
+    if word in ("controllerdamager", "opponentdamager"):
+        return f"{MEMBER}.victim == {player_named(word.removesuffix('damager'), context)}"
+    if word == "children":
+        return f"{MEMBER}.bearer == {model.text} and {MEMBER} is Equipment"
+    if word == "parents":
+        return f"{MEMBER} == {context.me.text}.bearer"
+    if word == "nolifegain":
+        return f"{MEMBER}.holder is CannotGainLife"
     if word == "share!name!":
         return f"{MEMBER}.kind == {model.text}.kind"
     if word in FLAG_EFFECTS:
@@ -271,4 +286,8 @@ def _test(word: str, context: Context) -> str:
     if card := context.lexicon.card(word):
         context.draft.needs.add(card.name)
         return f"{MEMBER}.kind == {context.lexicon.archetypes[card.name]}"
+    if tokens := context.lexicon.tokens_called(word):
+        context.draft.needs.update(it.key for it in tokens)
+        names = (it.key.removeprefix("token ") for it in tokens)
+        return " or ".join(f"{MEMBER}.kind == {name}" for name in names)
     return refuse(f"filter `{re.sub(r'[{=<>].*', '', word)}`", word)

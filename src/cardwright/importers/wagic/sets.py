@@ -78,26 +78,36 @@ class Sets:
 
 
 def read_sets(folder: Path) -> Sets:
-    if not is_folder(folder):
-        hint = "name the folder `sets` of a Wagic installation, unzipped"
-        raise input_error("missing-file", f"there is no folder `{folder}`", str(folder), hint)
-    folder = next((it for it in (folder / "sets", folder / "Res/sets") if is_folder(it)), folder)
-    if not is_folder(folder / "primitives"):
-        hint = "name Wagic's `sets` folder, which holds `primitives` and a folder for each set"
-        raise input_error("missing-file", f"`{folder}` has no `primitives`", str(folder), hint)
+    """A file in place of the folder is read as its only file of cards."""
+    if is_file(folder):
+        root, definitions, printings = folder.parent, [folder], []
+    else:
+        root = _root(folder)
+        definitions = _files(root / "primitives")
+        printings = [it for it in _files(root) if it.name.lower() == _SET_FILE]
     sets = Sets()
-    for path in _files(folder / "primitives"):
-        for card in _blocks(path, folder, sets):
+    for path in definitions:
+        for card in _blocks(path, root, sets):
             _define(card, sets)
-    for path in _files(folder):
-        if path.name.lower() == _SET_FILE and path.parent.name != "primitives":
-            for card in _blocks(path, folder, sets):
-                _print(card, path.parent.name, sets)
+    for path in (it for it in printings if it not in definitions):
+        for card in _blocks(path, root, sets):
+            _print(card, path.parent.name, sets)
     if not sets.cards and not sets.nameless:
         why = "".join(f"; {place}: {message}" for place, message in sets.warnings[:3])
         hint = "a card is a block from `[card]` to `[/card]`, in a file under `primitives`"
         raise input_error("empty", f"`{folder}` has no cards{why}", str(folder), hint)
     return sets
+
+
+def _root(folder: Path) -> Path:
+    if not is_folder(folder):
+        hint = "name the folder `sets` of a Wagic installation, unzipped"
+        raise input_error("missing-file", f"there is no folder `{folder}`", str(folder), hint)
+    for root in (folder, folder / "sets", folder / "Res" / "sets"):
+        if is_folder(root / "primitives"):
+            return root
+    hint = "name Wagic's `sets` folder, which holds `primitives` and a folder for each set"
+    raise input_error("missing-file", f"`{folder}` has no `primitives`", str(folder), hint)
 
 
 def _files(folder: Path) -> list[Path]:

@@ -8,7 +8,7 @@ from cardwright.importers.wagic import choices
 from cardwright.importers.wagic import statements as flow
 from cardwright.importers.wagic.abilities import ability
 from cardwright.importers.wagic.amounts import amount, product
-from cardwright.importers.wagic.changes import alteration, is_alteration, signed
+from cardwright.importers.wagic.changes import alteration, anywhere, is_alteration, signed
 from cardwright.importers.wagic.conditions import condition_of, times_of
 from cardwright.importers.wagic.context import THIS_TURN, Context, Thing, refuse, slot
 from cardwright.importers.wagic.costs import cost_of
@@ -23,8 +23,9 @@ from cardwright.importers.wagic.script import (
     Sequence,
     Triggered,
 )
-from cardwright.importers.wagic.selectors import all_of, select
-from cardwright.importers.wagic.triggers import Head, heads_of, step_event
+from cardwright.importers.wagic.selectors import MEMBER, Selector, all_of, select
+from cardwright.importers.wagic.terms import PLAYER_FLAGS
+from cardwright.importers.wagic.triggers import Head, heads_of, skipped_step, step_event
 
 _MODIFY = re.compile(r"modify (.*?)((?: of (?:bearer|each|holder)\b.*| if .*| while .*)?)")
 
@@ -80,6 +81,8 @@ def rules(node: Node, context: Context, reach: Reach) -> Lines:
             phrase = Phrase(node)
             if is_alteration(phrase):
                 lines = _altering(phrase, context, reach)
+            elif reach.lent and "(this)" in repr(node):
+                return _lending([node], context, reach)
             else:
                 lines = lasting(phrase, context, reach)
             phrase.finish()
@@ -108,15 +111,25 @@ def _scoped(node: Scoped, context: Context, reach: Reach) -> Lines:
         return rules(node.body, context, replace(reach, times=times))
     if node.kind == "teach":
         bearer = context.aim or refuse("`teach` with nothing attached", node.argument)
-        selector = select(node.argument, context)
+        selector = _as_printed(select(node.argument, context), node)
         # What it may be attached to goes without saying.
         allowed = context.draft.card.get("target").lower() or "creature"
         if node.argument != allowed.partition("|")[0]:
             reach = reach.when(*selector.conditions(bearer.text))
         return rules(node.body, context.about(bearer), replace(reach, lent=True))
-    members = select(node.argument, context).members()
+    members = _as_printed(select(node.argument, context), node).members()
     lent = members.text != context.me.text
     return rules(node.body, context.about(members), replace(reach, lent=lent))
+
+
+def _as_printed(selector: Selector, node: Scoped) -> Selector:
+    """An effect that animates what is no creature must not undo itself."""
+    if "Creature" in selector.without and re.search(
+        r"(becomes|transforms)\([^,]*creature", repr(node)
+    ):
+        selector.without.remove("Creature")
+        selector.tests.append(f"{MEMBER}.kind is not Creature")
+    return selector
 
 
 def _of(subject: Thing) -> str:
@@ -126,6 +139,13 @@ def _of(subject: Thing) -> str:
 def _altering(phrase: Phrase, context: Context, reach: Reach) -> Lines:
     altered = alteration(phrase, context, reach.times)
     subject = context.subject
+    if (
+        subject.text == "bearer"
+        and context.draft.is_a("aura")
+        and altered.effects == ["SpiritLink"]
+    ):
+        # It is the Aura's controller who gains the life.
+        return block(f"after Damaged by bearer{reach.ending()}", "gain event.amount life")
     own = replace(context, me=subject, aim=None)
     rest = []
     for script in altered.scripts:
@@ -166,40 +186,34 @@ def lasting(phrase: Phrase, context: Context, reach: Reach | None = None) -> Lin
     if head.name in PREVENTIONS:
         event = Head("Damaged", conditions=list(filter(None, [PREVENTIONS[head.name]])))
         to, origin = phrase.take("to("), phrase.take("from(")
-        if reach.lent and "this" in (to and to.inner, origin and origin.inner):
-            refuse("prevention by a lord", head.text)
         if to:
             event.of(select(to.inner, context))
         if origin:
             event.by(select(origin.inner, context))
         return block(event.line("before", reach.conditions, reach.where), "cancel")
-    if head.name in ("nomaxhand", "playershroud", "controllershroud"):
-        player = context.you
-    else:
-        player = phrase.recipient(context, context.subject.player)
-    return [f"modify {_for_player(phrase, context)} of {player}{reach.ending()}"]
-
-
-def _for_player(phrase: Phrase, context: Context) -> str:
-    head = phrase.head
-    plain = {
-        "nomaxhand": "HandSize +1000",
-        "playershroud": "Shroud",
-        "controllershroud": "Hexproof",
-    }
-    if head.name in plain:
-        return plain[head.name]
+    if head.name in PLAYER_FLAGS:
+        change = PLAYER_FLAGS[head.name].format(you=context.you, opponent=context.opponent)
+        return [f"modify {change}{reach.ending()}"]
+    if head.name == "phasealter(":
+        return block(skipped_step(head, context).line("before", reach.conditions), "cancel")
+    player = phrase.recipient(context, context.subject.player)
+    size = amount(head.tail or head.inner, context)
     if head.name == "hmodifer:":
-        return f"HandSize {signed(amount(head.inner, context))}"
-    if head.name == "maxplay(" and head.inner == "land" and head.tail:
-        size = amount(head.tail, context)
-        return f"LandDrops {signed(size)}" if head.tail[0] in "+-" else f"LandDrops = {size}"
-    return refuse(f"effect {shown(head)}", head.text)
+        change = f"HandSize {signed(size)}"
+    elif head.name == "maxplay(" and head.inner == "land" and head.tail:
+        change = f"LandDrops {signed(size)}" if head.tail[0] in "+-" else f"LandDrops = {size}"
+    elif head.name == "maxcast(" and (size == "0" or (head.inner == "*" and head.tail.isdigit())):
+        change = f"Ban from {anywhere(head.inner, context)}"
+        reach = reach if size == "0" else reach.when(f"{player}.SpellsCast >= {size}")
+    else:
+        refuse(f"effect {shown(head)}", head.text)
+    return [f"modify {change} of {player}{reach.ending()}"]
 
 
 def in_trigger(context: Context) -> Context:
-    until = THIS_TURN if context.draft.says("until end of turn") else " until Left of self"
-    return context.body(until)
+    says = context.draft.says
+    is_brief = says("until end of turn") or (says("this turn") and not says("as long as"))
+    return context.body(THIS_TURN if is_brief else " until Left of self")
 
 
 def has_only_rules(effect: Effect, context: Context) -> bool:
@@ -218,14 +232,23 @@ def trigger(head: Head, body: Node, context: Context, reach: Reach) -> Lines:
     if me := head.things.get("me"):
         subject = me if context.subject is context.me else context.subject
         context = replace(context, me=me, subject=subject)
+    if head.subject == "bearer" and head.event in ("Died", "Left"):
+        # By the time that this resolves, nothing bears the card.
+        gone = head.things["to"]
+        context = replace(
+            context, aim=gone, subject=gone if context.subject is context.aim else context.subject
+        )
     context = replace(context, event=head.things)
     guards, rest = unguarded(body)
     # A target is only asked for if the condition holds.
     if opens_menu(rest) and guards:
         reach, body = reach.when(*(condition_of(it, context) for it in guards)), rest
+    if head.once_a_turn:
+        reach = reach.when("self.Uses == 0")
     line = head.line("after", reach.conditions, reach.where)
-    makes_mana = head.event in ("TappedForMana", "BecameTapped") and set(heads(body)) == {"add"}
-    return block(line + " at once" * makes_mana, _body(body, context, reach.times))
+    makes_mana = head.event in ("TappedForMana", "BecameTapped") and "add" in repr(body)
+    lines = block(line + " at once" * makes_mana, _body(body, context, reach.times))
+    return lines + block(f"{line} at once", "give Uses +1 to self this turn") * head.once_a_turn
 
 
 def _triggered(node: Triggered, context: Context, reach: Reach) -> Lines:
@@ -237,7 +260,14 @@ def _triggered(node: Triggered, context: Context, reach: Reach) -> Lines:
 
 
 def _on_state(body: Node, context: Context, reach: Reach) -> Lines:
-    if not set(heads(body)) <= {"sacrifice", "destroy", "moveto(", "wingame", "flip("}:
+    if not set(heads(body)) <= {
+        "sacrifice",
+        "destroy",
+        "moveto(",
+        "wingame",
+        "flip(",
+        "removeallcounters(",
+    }:
         # Anything else would happen again at each check.
         refuse("`while` with an effect that leaves it true", ", ".join(heads(body)))
     head = Head("StateChecked").line("after", reach.conditions)

@@ -14,6 +14,7 @@ from cardwright.importers.wagic.context import THIS_TURN, Context, Thing, refuse
 from cardwright.importers.wagic.nature import is_lasting, is_standing
 from cardwright.importers.wagic.phrases import Phrase
 from cardwright.importers.wagic.script import (
+    Activated,
     Aimed,
     Conditional,
     Effect,
@@ -88,11 +89,28 @@ def statements(node: Node, context: Context, times: str = "1") -> Lines:
             return _delayed(word.inner, node.body, context)
         case Triggered(event=(first, *rest)) if first.name == "next":
             return _delayed(" ".join(word.text for word in rest), node.body, context)
-    if context.draft.is_a("instant", "sorcery") and context.me.text == "self":
+    return _giving(node, context)
+
+
+def _giving(node: Node, context: Context) -> Lines:
+    """A trigger or an ability that a body starts."""
+    subject, me = context.subject, context.me
+    if (
+        isinstance(node, Activated)
+        and subject.sort == "card"
+        and subject.text not in ("bearer", me.text)
+    ):
+        rules = standing.given(node, context.of_own(subject))
+        return block(f"give to {subject.text}{context.lasting}", rules)
+    if me.pile == "Stack" and isinstance(node, Triggered) and context.draft.says("this turn"):
+        you = Thing("holder", "player")
+        return handed_over(you, THIS_TURN, context, lambda it: standing.given(node, it))
+    if me.text != "self" or (me.pile == "Stack" and not isinstance(node, Triggered)):
         refuse("an ability of a spell that has resolved")
-    lasting = context.lasting_for(context.me)
-    own = replace(context, event={}, heading=None, x="")
-    return block(f"give to {context.me.text}{lasting}", standing.given(node, own))
+    # A spell's own trigger hears only what the rest of the spell does.
+    reach = standing.Reach(where=" while in Stack" * (me.pile == "Stack"))
+    rules = standing.rules(node, replace(context, event={}, heading=None), reach)
+    return block(f"give to self{context.lasting_for(me)}", rules)
 
 
 def _under(head: str, lines: Lines) -> Lines:
@@ -169,8 +187,11 @@ def _afterwards(phrase: Phrase, context: Context) -> Lines:
 
 def _altering(phrase: Phrase, context: Context, times: str) -> Lines:
     subject = context.subject
-    altered = alteration(phrase, context, times)
     lasting = phrase.lasting(context)
+    if phrase.has("nonstatic") and subject.text == context.me.text == "self":
+        changes = " and ".join(alteration(phrase, context, times).changes)
+        return block(f"give to self{lasting}", f"modify {changes}")
+    altered = alteration(phrase, context, times)
     if subject.sort == "player" and (altered.changes or altered.effects):
         refuse("a change to a player", phrase.head.text)
     gifts = [*filter(None, [" and ".join(altered.changes)]), *altered.effects]

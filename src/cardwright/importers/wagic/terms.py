@@ -27,6 +27,8 @@ FLAGS = {
     "nofizzle": "Uncounterable",
     "cantregen": "CannotRegenerate",
     "reachshadow": "ReachesShadow",
+    "combattoughness": "FightsWithToughness",
+    "leyline": "Leyline",
     "auraward": "Warded",
     "canattack": "AttacksDespiteDefender",
     "noactivatedability": "CannotActivate",
@@ -47,6 +49,10 @@ FLAG_EFFECTS = {
     "exalted": "Exalted",
     "flanking": "Flanking",
     "swap": "Switched",
+    "phasing": "Phasing",
+    "absorb": "Absorbing",
+    "madness": "Madness",
+    "canplayfromgraveyard": "PlayableFromGraveyard",
     "lure": "Lure",
     "oneblocker": "OneBlockerAtMost",
     "soulbond": "Soulbond",
@@ -68,6 +74,18 @@ FLAG_EFFECTS = {
     "poisontoxic": "Poisonous",
     "mygraveexiler": "ExilesYourGraveyard",
     "oppgraveexiler": "ExilesOpposingGraveyard",
+}
+
+#: Flags of a card that change its controller, or the opponent.
+PLAYER_FLAGS = {
+    "nomaxhand": "HandSize +1000 of {you}",
+    "playershroud": "Shroud of {you}",
+    "controllershroud": "Hexproof of {you}",
+    "cantlose": "CannotLose of {you}",
+    "cantwin": "CannotWin of {you}",
+    "nolifegain": "CannotGainLife of {you}",
+    "nolifegainopponent": "CannotGainLife of {opponent}",
+    "tokenizer": "TokenDoublings +1 of {you}",
 }
 
 #: The event that starts each step, and the value of `Step` during it.

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 
+from cardwright.importers.wagic.amounts import amount
 from cardwright.importers.wagic.conditions import restriction
 from cardwright.importers.wagic.context import Context, Thing, refuse
 from cardwright.importers.wagic.phrases import shown
@@ -12,6 +13,7 @@ from cardwright.importers.wagic.terms import STEPS
 from cardwright.importers.wagic.words import Word, split_outside_brackets
 
 _SUBJECT, _SOURCE = "event.subject", "event.source"
+_AMOUNT = {"thatmuch": Thing("event.amount")}
 _WHOSE = ("my", "opponent", "targetcontroller", "targetedplayer")
 _STEP = re.compile(f"({'|'.join(_WHOSE)})? ?({'|'.join(STEPS)})")
 _SIMPLE = {
@@ -26,6 +28,7 @@ _OF_PLAYER = re.compile(r"(draw|life|lifelost)(of|foeof|n|d)?\(")
 _PLAYER_EVENTS = {"draw": "Drew", "life": "LifeGained", "lifelost": "LifeLost"}
 _DAMAGE = re.compile(r"(combat|noncombat)?damage(d|of|foeof)\(")
 _GUARDS = {"sourcetap": "{} is Tapped", "sourcenottap": "{} is not Tapped"}
+_GUARDS["sourcenottapped"] = _GUARDS["sourcenottap"]
 
 
 @dataclass(slots=True)
@@ -37,6 +40,7 @@ class Head:
     #: What `trigger[to]`, `trigger[from]` and `thatmuch` stand for in its body.
     things: dict[str, Thing] = field(default_factory=dict)
     once: bool = False
+    once_a_turn: bool = False
     #: Where its card must be, if that is not where the script line is in force.
     where: str = ""
 
@@ -84,21 +88,37 @@ def step_event(text: str, context: Context) -> str:
     return STEPS[found[2]][0] + (f" of {player_named(found[1], context)}" if found[1] else "")
 
 
+def skipped_step(word: Word, context: Context) -> Head:
+    """`phasealter(remove,draw,controller)`"""
+    match word.inner.split(","):
+        case ["remove", "untap" | "upkeep" | "draw" | "combatattackers" as step, player]:
+            return Head(STEPS[step.removeprefix("combat")][0], player_named(player, context))
+    return refuse(f"effect {shown(word)}", word.text)
+
+
 def heads_of(words: tuple[Word, ...], context: Context) -> list[Head]:
     if not words:
         refuse("a broken script", "an event is missing")
     event = _Event(words[1:], context)
     guards = [form.format(context.me.text) for it, form in _GUARDS.items() if event.take(it)]
     if limit := event.take("restriction{"):
-        guards += restriction(limit.inner, context)
+        # `thatmuch` is the only value of the event that a condition can have.
+        guards += restriction(
+            limit.inner, replace(context, event=_AMOUNT if "damage" in words[0].name else {})
+        )
     once = bool(event.take("once")) or words[0].name == "next"
     event.take("dontremove")
+    once_a_turn = bool(event.take("turnlimited"))
+    if event.take("suspended"):
+        guards.append(f"{context.me.text}.TimeCounters > 0")
+    if lost := event.take("foelost("):
+        guards.append(f"{context.opponent}.LifeLostThisTurn >= {amount(lost.inner, context)}")
     heads = _reader(words[0])(words[0], event)
     for word in event.words:
         refuse(f"{shown(word)} with trigger {shown(words[0])}", word.text)
     for head in heads:
         head.conditions += guards
-        head.once = once
+        head.once, head.once_a_turn = once, once_a_turn
     return heads
 
 
@@ -153,7 +173,7 @@ def _damaged(word: Word, event: _Event) -> list[Head]:
 
 def _combat(word: Word, event: _Event) -> list[Head]:
     kinds = split_outside_brackets(word.inner)
-    once_a_turn = "turnlimited" in kinds or event.take("turnlimited")
+    once_a_turn = "turnlimited" in kinds
     own = event.selector("source(") or refuse("a broken script", "`combat` needs a `source`")
     other = event.selector("from(")
     heads = []

@@ -25,25 +25,26 @@ _FORMS = [
     re.compile(pattern)
     for pattern in (
         r"(&&)",
-        r"(@)([^:]*):",
+        r"(@)((?:restriction\{[^{}]*\}|[^:])*):",
         r"()(\{.*?\}) ?:",
-        r"(ability\$!)(.*?)!\$",
+        r"(ability\$!)(.*?)(?:!\$|$)",
         r"(and!\()(.*?)\)!",
         r"(dynamicability<!)(.*?)!>",
         r"(flipacoin) (.*?) flipend",
         r"(?:activate)?(chooseacolor|chooseatype) (.*?) (?:activate)?chooseend",
         r"(limit\^)(.*)\^(\d+)",
         r"(restriction\{)\{(.*?)\}\}(?!\S*[)\]])",
-        r"(restriction\{)((?:[^{}]|\{[^{}]*\})*)\}",
+        r"(restriction\{)((?:[^{}]|\{[^{}]*\})*)(?:\}+|$)",
         r"(pay)(?:\((\{.*?\})\)|\[\[(.*?)\]\])(.*)",
         r"(add) ?((?:\{[^{}]*\})+)",
         r"((?:hand)?\(blink\))(ueot|forsrc)?",
         r"(this\()(cantargetcard\([^)]*\))\)?",
         r"(name\()([^)]*)\)",
-        r"((?:protection from|[a-z]+) ?\()([^)]*)\)([*+\-\d][^\s&]*(?:&[^\s&]+)*)?",
+        r"((?:protection from|[a-z]+) ?\()([^)]*)\)(?:((?:[+\-\d]| ?\*)[^\s&]*(?:&[^\s&]+)*)|:)?",
         r"([a-z]+\[)([^\]]*)\]",
         r"(-?(?:(?:first|double) strike|split second|protection from [a-z]+))(?![^\s&])",
-        r"((?!type:)[a-z]+:)(?!\S*/\S*:)((?:[^\s&]|&(?!&))*)",
+        r"((?![a-z]*(?:type|power|toughness|cost):\S*/)[a-z]+:)((?:[^\s&]|&(?!&))*?)[)]*(?=\s|&&|$)",
+        r"(-?[a-z]+)[)\]]+(?=\s|$)",
         r"((?:[^\s&]|&(?!&))+)",
     )
 ]
@@ -63,7 +64,7 @@ def words_of(line: str) -> list[Word]:
             found = next(it for form in _FORMS if (it := form.match(line, position)))
             name, *rest = (group for group in found.groups() if group is not None)
             inner, tail = (*rest, "", "")[:2]
-            words.append(Word(name.replace(" (", "(") or COST, inner, tail, found[0]))
+            words.append(Word(name.replace(" (", "(") or COST, inner, tail.strip(), found[0]))
             end = found.end()
         position = end
     # Wagic's own files have many a spare bracket, which means nothing.
