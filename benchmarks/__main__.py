@@ -2,6 +2,7 @@
 
 import argparse
 from collections.abc import Callable, Iterator
+from pathlib import Path
 
 from benchmarks import (
     bots,
@@ -14,6 +15,7 @@ from benchmarks import (
     spellsource,
     table,
     wagic_cards,
+    wagic_tests,
 )
 
 parser = argparse.ArgumentParser(description="Measure Cardwright's speed and memory.")
@@ -31,6 +33,13 @@ parser.add_argument(
     metavar="COMMAND",
     help="it is given a number of games to play, and prints JSON with games, cpu_seconds, "
     "decisions and wins",
+)
+parser.add_argument(
+    "--wagic",
+    type=Path,
+    default=Path(__file__).parents[2] / "shared" / "wagic",
+    metavar="DIR",
+    help="a folder with Wagic's `sets` and `tests`",
 )
 arguments = parser.parse_args()
 parts: dict[str, Callable[[], Iterator[measures.Figure]]] = {
@@ -52,6 +61,7 @@ parts: dict[str, Callable[[], Iterator[measures.Figure]]] = {
     "spellsource-compile": spellsource.compiling,
     "spellsource-speed": lambda: spellsource.playing(0),
     "spellsource-soak": lambda: spellsource.playing(2 * arguments.games),
+    "wagic-tests": lambda: wagic_tests.suite(arguments.wagic),
     "table": lambda: table.table(arguments.seconds),
 }
 if unknown := set(arguments.parts) - parts.keys():

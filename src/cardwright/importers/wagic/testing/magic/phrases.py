@@ -7,6 +7,7 @@ SETTINGS = {
     "priority_in_every_step": "on",
     "empty_library_loses": "off",
     "legend_rule": "keep_one",
+    "redirecting": "off",
 }
 PAYS_BY_ITSELF = "automatic_paying"
 
