@@ -1,8 +1,10 @@
+import fcntl
 import os
 from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, settings
+from support import command
 
 from cardwright.language.checker import allow_deep_recursion
 
@@ -21,11 +23,17 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 
-@pytest.fixture(scope="session", autouse=True)
-def private_cache(tmp_path_factory):
-    """Tests neither read nor fill the user's own compile cache. One run's workers share theirs."""
+@pytest.fixture(scope="session")
+def run_folder(tmp_path_factory):
+    """One that all the workers of a run share."""
     base = tmp_path_factory.getbasetemp()
-    folder = (base.parent if "PYTEST_XDIST_WORKER" in os.environ else base) / "cache"
+    return base.parent if "PYTEST_XDIST_WORKER" in os.environ else base
+
+
+@pytest.fixture(scope="session", autouse=True)
+def private_cache(run_folder):
+    """Tests neither read nor fill the user's own compile cache."""
+    folder = run_folder / "cache"
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("CARDWRIGHT_CACHE_DIR", str(folder))
         yield
@@ -39,4 +47,16 @@ def shared():
         if os.environ.get("CI"):
             pytest.fail("CI needs ../shared")
         pytest.skip("../shared is absent")
+    return folder
+
+
+@pytest.fixture(scope="session")
+def wagic_cards(shared, run_folder):
+    """All of Wagic's cards, imported by the first worker that needs them. Do not change them."""
+    folder = run_folder / "wagic_cards"
+    with (run_folder / "wagic_cards.lock").open("w") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        if not folder.is_dir():
+            done = command("import", "wagic", shared / "wagic" / "sets", "--out", folder)
+            assert done.returncode == 0, done.stderr
     return folder
