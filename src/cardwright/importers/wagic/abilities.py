@@ -8,14 +8,14 @@ from cardwright.importers.wagic import statements as flow
 from cardwright.importers.wagic.conditions import restriction
 from cardwright.importers.wagic.context import THIS_TURN, Context, refuse
 from cardwright.importers.wagic.costs import cost_of
-from cardwright.importers.wagic.nature import below, heads
+from cardwright.importers.wagic.nature import below, heads, source_of
 from cardwright.importers.wagic.script import Activated, Aimed, Effect, parse
 from cardwright.importers.wagic.selectors import select
 
 
 def ability(node: Activated, context: Context, conditions: tuple[str, ...], where: str) -> Lines:
     inner = replace(context.body(THIS_TURN), x="X" if "{x" in node.cost else "", event={})
-    cost = cost_of(node.cost, inner, keeps_card="stored" in repr(node.body))
+    cost = cost_of(node.cost, inner, keeps_card="stored" in source_of(node.body))
     if cost.paid_with:
         inner = replace(inner, stored=cost.paid_with)
     if any(line.split()[1] == context.me.text for line in cost.others):

@@ -40,7 +40,7 @@ _ON_PLAYER = {
     "deplete:": "mill {n} cards{whose}",
     "discard:": "discard {n} cards at random{whose}",
     "lifeset:": "set life to {n}{whose}",
-    "alterpoison:": "gain {player}.Poison {n}",
+    "alterpoison:": "poison {player} by {n}",
     "turns:": "gain {player}.ExtraTurns {n}",
     "shuffle": "shuffle the library{whose}",
     "proliferate": "proliferate{whose}",
@@ -141,6 +141,8 @@ def _counter(phrase: Phrase, context: Context, times: str) -> Lines:
         # Only +1/+1 and -1/-1 counters change a creature by themselves.
         changes = boost(*(_scaled(it, size) for it in (kind.power, kind.toughness)))
         lines.append(f"give {' and '.join(changes)} to {card}")
+    if kind.field == "MinusCounters" and size[0] != "-":
+        return [f"blight {card} by {atom(size)}"]
     if size == f"-{place}":
         return [*lines, f"set {place} to 0"]
     return [*lines, f"lose {place} {size[1:]}" if size[0] == "-" else f"gain {place} {atom(size)}"]

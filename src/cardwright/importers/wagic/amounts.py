@@ -68,6 +68,7 @@ _NAMED = {
     "oplifelost": "{player}.next.LifeLostThisTurn",
     "pdrewcount": "{player}.DrawsThisTurn",
     "odrewcount": "{player}.next.DrawsThisTurn",
+    "worshipped": "if Creature in {you}.Battlefield then {you}.Life else 0",
     "startinglife": "starting_life",
     "pgbzombie": "(count of Zombie) + (count of Zombie in players.Graveyard)",
     "pginstantsorcery": "count of ({you}.Graveyard where it is Instant or it is Sorcery)",

@@ -6,10 +6,10 @@ from dataclasses import replace
 
 from cardwright.importers.rules_text import Lines, block
 from cardwright.importers.wagic.conditions import restriction
-from cardwright.importers.wagic.context import Context, refuse
+from cardwright.importers.wagic.context import Context, at, refuse
 from cardwright.importers.wagic.costs import cost_of, groups_of, symbol
-from cardwright.importers.wagic.nature import below, heads
-from cardwright.importers.wagic.script import Activated, Effect, Node, Scoped
+from cardwright.importers.wagic.nature import Script, heads
+from cardwright.importers.wagic.script import Activated
 from cardwright.importers.wagic.sets import Field
 
 #: Each cost's ability, if it needs one, and its moment.
@@ -31,52 +31,55 @@ def terms(context: Context) -> tuple[Lines, Context]:
     """The `cost` and `require` lines of the card's `on effect`."""
     card = context.draft.card
     stores = any("stored" in it.value.lower() for it in card.fields if it.key == "auto")
-    cost = cost_of(card.get("mana").lower(), context, keeps_card=stores)
+    with at(card.line("mana")):
+        cost = cost_of(card.get("mana").lower(), context, keeps_card=stores)
     lines = [f"cost {statement}" for statement in cost.others]
-    if text := card.get("restriction").lower():
-        lines += [f"require {condition}" for condition in restriction(text, context)]
-    return lines, replace(context, stored=cost.paid_with)
+    return lines + _needs("restriction", context), replace(context, stored=cost.paid_with)
 
 
-def is_aimless(script: tuple[Field, Node]) -> bool:
-    """A line of a spell with several targets that is about none of them is done only once."""
-    node = script[1]
-    if isinstance(node, Scoped):
-        return node.kind in ("all", "lord")
-    return all(
-        any(word.name in ("controller", "opponent") for word in it.words)
-        for it in below(node)
-        if isinstance(it, Effect)
-    )
+def _needs(key: str, context: Context) -> Lines:
+    line = context.draft.card.line(key)
+    with at(line):
+        conditions = restriction(line.value.lower(), context) if line.value else []
+    return [f"require {condition}" for condition in conditions]
 
 
-def ways(context: Context, scripts: dict[str, list[tuple[Field, Node]]]) -> Lines:
+def ways(context: Context, face_down: list[Script]) -> Lines:
     card = context.draft.card
-    lines: Lines = []
-    for key, (ability, moment) in _WAYS.items():
-        if text := _LABEL.sub("", card.get(key).lower()).strip():
-            needs = card.get("otherrestriction").lower() if key == "other" else ""
-            conditions = restriction(needs, context) if needs else []
-            lines += [f"grants {ability}"] if ability else []
-            lines += ["tags Multikicker"] * text.startswith("multi")
-            costs = _own_costs(key, text, context) or ["cost pay {0}"]
-            lines += block(f"on {moment}", costs, (f"require {it}" for it in conditions))
     if card.get("otherrestriction") and not card.get("other"):
         refuse("`otherrestriction` with no `other`")
-    if card.get("facedown") or scripts["autofacedown"]:
-        lines += _morph(card.get("facedown"), scripts["autofacedown"], context)
-    if text := card.get("dredge"):
-        found = re.fullmatch(r"dredge\((\d{1,2})\)", text.lower()) or refuse("a broken card", text)
-        lines += block(
-            f"before Drawing of holder if holder.Library >= {found[1]} while in Graveyard",
-            block(
-                'may asking "Dredge it?"', f"mill {found[1]} cards", "return self to hand", "cancel"
-            ),
-        )
-    for field in card.fields:
-        if field.key.startswith("suspend("):
-            lines += _suspend(field, context)
+    if face_down and not card.get("facedown"):
+        refuse("`autofacedown` with no `facedown`")
+    lines: Lines = []
+    for line in {it.key: it for it in card.fields if it.value}.values():
+        with at(line):
+            if line.key in _WAYS:
+                lines += _way(line, context)
+            elif line.key == "facedown":
+                lines += _morph(line.value, face_down, context)
+            elif line.key == "dredge":
+                lines += _dredge(line.value)
+            elif line.key.startswith("suspend("):
+                lines += _suspend(line, context)
     return lines
+
+
+def _way(line: Field, context: Context) -> Lines:
+    ability, moment = _WAYS[line.key]
+    text = _LABEL.sub("", line.value.lower()).strip()
+    costs = _own_costs(line.key, text, context) or ["cost pay {0}"]
+    return [
+        *([f"grants {ability}"] if ability else []),
+        *["tags Multikicker"] * text.startswith("multi"),
+        *block(f"on {moment}", costs, _needs(f"{line.key}restriction", context)),
+    ]
+
+
+def _dredge(text: str) -> Lines:
+    found = re.fullmatch(r"dredge\((\d{1,2})\)", text.lower()) or refuse("a broken card", text)
+    instead = (f"mill {found[1]} cards", "return self to hand", "cancel")
+    head = f"before Drawing of holder if holder.Library >= {found[1]} while in Graveyard"
+    return block(head, block('may asking "Dredge it?"', instead))
 
 
 def _own_costs(key: str, text: str, context: Context) -> Lines:
@@ -92,7 +95,7 @@ def _own_costs(key: str, text: str, context: Context) -> Lines:
     return cost_of("".join(groups), context).lines()
 
 
-def _morph(cost: str, scripts: list[tuple[Field, Node]], context: Context) -> Lines:
+def _morph(cost: str, scripts: list[Script], context: Context) -> Lines:
     match [node for _, node in scripts]:
         case [Activated(limits=()) as node] if cost == "{3}" and heads(node) == ["morph"]:
             unmorph = block("grants Unmorph", cost_of(node.cost, context).lines() or "cost pay {0}")

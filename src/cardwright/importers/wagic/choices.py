@@ -4,13 +4,14 @@ import re
 from collections.abc import Callable
 from dataclasses import replace
 
+from cardwright.importers.outcome import Untranslatable
 from cardwright.importers.rules_text import Lines, block, quoted
 from cardwright.importers.wagic import statements as flow
 from cardwright.importers.wagic.amounts import amount
 from cardwright.importers.wagic.conditions import condition_of, restriction
-from cardwright.importers.wagic.context import Context, Thing, atom, slot
+from cardwright.importers.wagic.context import Context, Thing, at, atom, slot
 from cardwright.importers.wagic.costs import cost_of
-from cardwright.importers.wagic.nature import opens_menu, unguarded
+from cardwright.importers.wagic.nature import Script, opens_menu, unguarded
 from cardwright.importers.wagic.script import (
     Aimed,
     Conditional,
@@ -148,14 +149,39 @@ def is_menu(asking: list[Node]) -> bool:
     )
 
 
+def lines_together(scripts: list[Script], context: Context) -> Lines:
+    try:
+        return together([node for _, node in scripts], context)
+    except Untranslatable:
+        # Each line is tried alone, to find the one at fault.
+        for line, node in scripts:
+            with at(line):
+                flow.statements(node, context.body(context.lasting))
+        raise
+
+
 def together(nodes: list[Node], context: Context) -> Lines:
     """Lines that come up at the same moment. Those that ask something wait for the others."""
     asking = [node for node in nodes if opens_menu(node)]
     lines = flow.each([node for node in nodes if not opens_menu(node)], context)
     if not is_menu(asking):
         return lines + flow.each(asking, context)
-    is_modal = context.heading == [] and not lines and context.draft.says("choose one")
+    is_modal = (
+        context.heading == []
+        and not lines
+        and (
+            context.draft.says("choose one")
+            or (context.me.pile == "Stack" and all(map(_must_aim, asking)))
+        )
+    )
     return lines + _menu(asking, context, is_modal)
+
+
+def _must_aim(node: Node) -> bool:
+    entry = unguarded(node)[1]
+    if isinstance(entry, Offered) and not entry.is_optional:
+        entry = entry.body
+    return isinstance(entry, Aimed) and entry.is_target
 
 
 def _menu(nodes: list[Node], context: Context, is_modal: bool) -> Lines:

@@ -1,19 +1,31 @@
 """What a script's words refer to, at one point of a card's translation."""
 
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from typing import Literal, NoReturn
 
 from cardwright.importers.outcome import Untranslatable
 from cardwright.importers.rules_text import Lines
 from cardwright.importers.wagic.lexicon import Lexicon
-from cardwright.importers.wagic.sets import Card
+from cardwright.importers.wagic.sets import Card, Field
 
 THIS_TURN = " this turn"
 
 
 def refuse(construct: str, detail: str = "") -> NoReturn:
     raise Untranslatable(construct, detail)
+
+
+@contextmanager
+def at(line: Field) -> Iterator[None]:
+    """Whatever stops the card in this block is the fault of this line."""
+    try:
+        yield
+    except Untranslatable as error:
+        error.place = error.place or line.place
+        raise
 
 
 def atom(expression: str) -> str:

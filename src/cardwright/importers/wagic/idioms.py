@@ -65,6 +65,7 @@ _REWRITES = [
             "@tappedformana(this):chooseacolor add{chosencolor} chooseend",
         ),
         (r"produceextra:((?:\{\w\})+)", r"@tappedformana(this):add\1"),
+        (r"^countershroud\(-1/-1\)(\S+)$", r"lord(\1) unblightable"),
         (r"bushido\(([^)]*)\)", rf"{_ONLY_ONCE}:\1 ueot"),
         (
             r"\brampage\((-?\d+/-?\d+),(\d+)\)",
@@ -82,7 +83,9 @@ _REWRITES = [
             r"all(this) counter(0/0,\1,fade)\n@each my upkeep:if compare(counter{0/0.1.fade})"
             r"~morethan~0 then all(this) counter(0/0,-1,fade) else all(this) sacrifice",
         ),
-        # A bracket that the usual spelling leaves out, and a space that some leave out.
+        # A bracket that opens nothing.
+        (r"(?<= )[(\[](?=(?:moveto\(|phaseaction\[))", ""),
+        # Spaces that some scripts leave out.
         (r"\b((?:lord|foreach|teach|aslongas|all)\([^()]*\))(?=[-+\d])", r"\1 "),
         (r"\b(may|tap|untap|sacrifice|choice) \(", r"\1  ("),
     )

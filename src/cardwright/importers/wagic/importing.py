@@ -7,7 +7,7 @@ from cardwright.engine.card_index import INDEX_FILE, Entry, index_text
 from cardwright.importers.checking import declared_names, drop_refused, vocabulary_of
 from cardwright.importers.outcome import Outcome, Translated, Untranslatable
 from cardwright.importers.rules_text import Names, file_name
-from cardwright.importers.wagic.cards import Translation
+from cardwright.importers.wagic.cards import translated
 from cardwright.importers.wagic.context import Draft
 from cardwright.importers.wagic.lexicon import Lexicon
 from cardwright.importers.wagic.sets import Card, Sets, read_sets
@@ -59,7 +59,7 @@ def translate(sets: Sets, lexicon: Lexicon) -> tuple[Outcome, dict[str, Draft]]:
                 outcome.provided.append(name)
                 _note_what_it_makes(draft)
                 continue
-            lines = Translation(draft).lines()
+            lines = translated(draft)
         except Untranslatable as error:
             outcome.fail(name, name, card.place, error)
         else:
@@ -78,7 +78,7 @@ def translate(sets: Sets, lexicon: Lexicon) -> tuple[Outcome, dict[str, Draft]]:
 def _note_what_it_makes(draft: Draft) -> None:
     """The pack's own card stands, but the index still needs the order of Wagic's menu."""
     try:
-        Translation(draft).lines()
+        translated(draft)
     except Untranslatable:
         draft.menu.clear()
     draft.tokens.clear()

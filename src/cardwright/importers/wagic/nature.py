@@ -18,7 +18,11 @@ from cardwright.importers.wagic.script import (
     Sequence,
     Triggered,
 )
+from cardwright.importers.wagic.sets import Field
 from cardwright.importers.wagic.terms import PLAYER_FLAGS
+
+#: A parsed line, with the field that it came from.
+Script = tuple[Field, Node]
 
 PREVENTIONS = {
     "preventalldamage": "",
@@ -27,7 +31,7 @@ PREVENTIONS = {
     "fog": "combat_damage",
 }
 #: Effects that change the rules for a player.
-ON_PLAYERS = ("maxplay(", "maxcast(", "hmodifer:", "phasealter(", *PLAYER_FLAGS)
+ON_PLAYERS = ("maxplay(", "maxcast(", "hmodifer:", "reduceto:", "phasealter(", *PLAYER_FLAGS)
 
 
 def is_lasting(phrase: Phrase) -> bool:
@@ -68,6 +72,21 @@ def below(node: Node) -> Iterator[Node]:
 
 def heads(node: Node) -> list[str]:
     return [Phrase(it).head.name for it in below(node) if isinstance(it, Effect)]
+
+
+def source_of(node: Node) -> str:
+    """The text of its effects and selectors, to look for a word at any depth."""
+    texts: list[str] = []
+    for part in below(node):
+        if isinstance(part, Effect):
+            texts += (word.text for word in part.words)
+        elif isinstance(part, Aimed):
+            texts.append(f"{'' if part.is_target else 'nota'}target({part.selector})")
+        elif isinstance(part, Scoped):
+            texts.append(f"{part.kind}({part.argument})")
+        elif isinstance(part, Conditional):
+            texts.append(part.condition)
+    return " ".join(texts)
 
 
 def is_guard(node: Node) -> bool:

@@ -48,6 +48,9 @@ class Phrase:
             return stated.format(you=context.you)
         if self.has("oneshot"):
             return THIS_TURN
+        text = context.draft.card.get("text").lower()
+        if self.head.name in ("transforms(", "becomes(") and text and "turn" not in text:
+            return "" if context.lasting == THIS_TURN else context.lasting_for(context.subject)
         return context.lasting_for(context.subject)
 
     def finish(self) -> None:

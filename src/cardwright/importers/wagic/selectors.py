@@ -274,8 +274,8 @@ def _test(word: str, context: Context) -> str:
         return f"{MEMBER}.bearer == {model.text} and {MEMBER} is Equipment"
     if word == "parents":
         return f"{MEMBER} == {context.me.text}.bearer"
-    if word == "nolifegain":
-        return f"{MEMBER}.holder is CannotGainLife"
+    if word in ("nolifegain", "nolifegainopponent"):
+        return f"{MEMBER}.holder{'.next' * word.endswith('opponent')} is CannotGainLife"
     if word == "share!name!":
         return f"{MEMBER}.kind == {model.text}.kind"
     if word in FLAG_EFFECTS:

@@ -35,9 +35,15 @@ class Card:
     #: What is wrong with its block.
     fault: Untranslatable | None = None
 
+    def line(self, key: str) -> Field:
+        """As in Wagic, the last line with a key wins. With none, its value is empty."""
+        for line in reversed(self.fields):
+            if line.key == key:
+                return line
+        return Field(key, "", self.place)
+
     def get(self, key: str) -> str:
-        """As in Wagic, the last line with a key wins."""
-        return next((it.value for it in reversed(self.fields) if it.key == key), "")
+        return self.line(key).value
 
     @property
     def name(self) -> str:

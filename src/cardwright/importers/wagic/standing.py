@@ -10,9 +10,16 @@ from cardwright.importers.wagic.abilities import ability
 from cardwright.importers.wagic.amounts import amount, product
 from cardwright.importers.wagic.changes import alteration, anywhere, is_alteration, signed
 from cardwright.importers.wagic.conditions import condition_of, times_of
-from cardwright.importers.wagic.context import THIS_TURN, Context, Thing, refuse, slot
+from cardwright.importers.wagic.context import THIS_TURN, Context, Thing, atom, refuse, slot
 from cardwright.importers.wagic.costs import cost_of
-from cardwright.importers.wagic.nature import PREVENTIONS, heads, is_standing, opens_menu, unguarded
+from cardwright.importers.wagic.nature import (
+    PREVENTIONS,
+    heads,
+    is_standing,
+    opens_menu,
+    source_of,
+    unguarded,
+)
 from cardwright.importers.wagic.phrases import Phrase, shown
 from cardwright.importers.wagic.script import (
     Activated,
@@ -81,7 +88,7 @@ def rules(node: Node, context: Context, reach: Reach) -> Lines:
             phrase = Phrase(node)
             if is_alteration(phrase):
                 lines = _altering(phrase, context, reach)
-            elif reach.lent and "(this)" in repr(node):
+            elif reach.lent and "(this)" in source_of(node):
                 return _lending([node], context, reach)
             else:
                 lines = lasting(phrase, context, reach)
@@ -125,7 +132,7 @@ def _scoped(node: Scoped, context: Context, reach: Reach) -> Lines:
 def _as_printed(selector: Selector, node: Scoped) -> Selector:
     """An effect that animates what is no creature must not undo itself."""
     if "Creature" in selector.without and re.search(
-        r"(becomes|transforms)\([^,]*creature", repr(node)
+        r"(becomes|transforms)\([^,]*creature", source_of(node)
     ):
         selector.without.remove("Creature")
         selector.tests.append(f"{MEMBER}.kind is not Creature")
@@ -200,6 +207,8 @@ def lasting(phrase: Phrase, context: Context, reach: Reach | None = None) -> Lin
     size = amount(head.tail or head.inner, context)
     if head.name == "hmodifer:":
         change = f"HandSize {signed(size)}"
+    elif head.name == "reduceto:":
+        change = f"LifeFloor = {atom(size)}"
     elif head.name == "maxplay(" and head.inner == "land" and head.tail:
         change = f"LandDrops {signed(size)}" if head.tail[0] in "+-" else f"LandDrops = {size}"
     elif head.name == "maxcast(" and (size == "0" or (head.inner == "*" and head.tail.isdigit())):
@@ -246,7 +255,7 @@ def trigger(head: Head, body: Node, context: Context, reach: Reach) -> Lines:
     if head.once_a_turn:
         reach = reach.when("self.Uses == 0")
     line = head.line("after", reach.conditions, reach.where)
-    makes_mana = head.event in ("TappedForMana", "BecameTapped") and "add" in repr(body)
+    makes_mana = head.event in ("TappedForMana", "BecameTapped") and "add" in source_of(body)
     lines = block(line + " at once" * makes_mana, _body(body, context, reach.times))
     return lines + block(f"{line} at once", "give Uses +1 to self this turn") * head.once_a_turn
 
@@ -301,10 +310,12 @@ def _paired(node: Prefixed, context: Context, reach: Reach) -> Lines:
 
 def _instead_of_drawing(node: Prefixed, context: Context, reach: Reach) -> Lines:
     player = context.you if node.word.name == "replacedraw" else context.opponent
-    if "draw:" in heads(node.body) or "ability$!" in heads(node.body):
-        refuse("`replacedraw` that draws")
-    head = Head("Drawing", player).line("before", reach.conditions)
-    return block(head + reach.where, flow.statements(node.body, context.late()), "cancel")
+    me = context.me.text
+    head = Head("Drawing", player).line("before", (*reach.conditions, f"{me} is not Replacing"))
+    lines = flow.statements(node.body, context.late())
+    return block(
+        head + reach.where, f"mark Replacing on {me}", lines, f"unmark Replacing on {me}", "cancel"
+    )
 
 
 _PREFIXED = {

@@ -306,6 +306,12 @@ def _coin(phrase: Phrase, context: Context) -> Lines:
 
 
 def _color(phrase: Phrase, context: Context) -> Lines:
+    whole = parse(phrase.head.inner)
+    if isinstance(whole, Aimed) and "chosencolor" not in whole.selector:
+        # The target comes before the colour.
+        rest = re.sub(rf"(nota)?target\({re.escape(whole.selector)}\)", "", phrase.head.inner)
+        body = Effect((replace(phrase.head, inner=rest),))
+        return statements(replace(whole, body=body), context)
     options: Lines = []
     for (word, tag), letter in zip(COLORS.items(), SYMBOLS, strict=True):
         script = phrase.head.inner.replace("{chosencolor}", f"{{{letter}}}")

@@ -29,6 +29,7 @@ FLAGS = {
     "reachshadow": "ReachesShadow",
     "combattoughness": "FightsWithToughness",
     "leyline": "Leyline",
+    "unblightable": "CannotBeBlighted",
     "auraward": "Warded",
     "canattack": "AttacksDespiteDefender",
     "noactivatedability": "CannotActivate",
@@ -85,6 +86,7 @@ PLAYER_FLAGS = {
     "cantwin": "CannotWin of {you}",
     "nolifegain": "CannotGainLife of {you}",
     "nolifegainopponent": "CannotGainLife of {opponent}",
+    "poisonshroud": "CannotBePoisoned of {you}",
     "tokenizer": "TokenDoublings +1 of {you}",
 }
 
