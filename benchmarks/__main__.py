@@ -7,6 +7,7 @@ from pathlib import Path
 from benchmarks import (
     bots,
     environments,
+    lab,
     magic,
     measures,
     records,
@@ -58,6 +59,9 @@ parts: dict[str, Callable[[], Iterator[measures.Figure]]] = {
     "sheets": sheets.sheets,
     "replays": records.replays,
     "environments": lambda: environments.environments(arguments.games, arguments.runs),
+    "gathering": lambda: lab.gathering(arguments.games, arguments.runs),
+    "cores": lambda: lab.cores(arguments.games, arguments.runs),
+    "long-run": lambda: lab.long_run(100 * arguments.games),
     "spellsource-compile": spellsource.compiling,
     "spellsource-speed": lambda: spellsource.playing(0),
     "spellsource-soak": lambda: spellsource.playing(2 * arguments.games),

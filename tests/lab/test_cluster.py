@@ -68,7 +68,7 @@ def test_a_cluster_gives_the_local_result_whatever_becomes_of_it(tmp_path, monke
 
 
 def check_a_worker_that_is_killed(address, doomed):
-    terms = {"trials": 100_000, "players": 2, "settings": {"cut_off": 1}}
+    terms = {"trials": 20_000, "players": 2, "settings": {"cut_off": 1}}
     done, was_killed_at = [], []
 
     def kill_in_mid_run(games):

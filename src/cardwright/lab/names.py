@@ -1,11 +1,14 @@
 """The words for a job's moves and endings."""
 
+from collections import Counter
 from functools import cached_property
 from pathlib import Path
 
+from cardwright.compiler.manifest import CardEntry
 from cardwright.kernel.lab import codes
 from cardwright.lab import wording
 from cardwright.lab.jobs import Job
+from cardwright.language.model import folded
 
 
 class Names:
@@ -15,8 +18,8 @@ class Names:
         self.verbs = [*self.legend.words, *(_choosing(it) for it in self.legend.prompts)]
         cards = job.rules._manifest.cards
         self.kinds = len(cards)
-        self.subjects = [*(it.title for it in cards), *self.legend.labels]
-        self.identifiers = [*(it.name for it in cards), *(None for _ in self.legend.labels)]
+        titles = Counter(it.title for it in cards)
+        self.subjects = [*(_told_apart(it, titles) for it in cards), *self.legend.labels]
 
     @property
     def length_unit(self) -> str:
@@ -52,6 +55,12 @@ class Names:
     def _lines(self) -> dict[str, list[str]]:
         files = {it.file for it in self.legend.endings}
         return {it.name: it.lines() for it in self._rules._bundle.sources if it.name in files}
+
+
+def _told_apart(card: CardEntry, titles: Counter[str]) -> str:
+    """A token may have the title of the card that makes it."""
+    is_namesake = titles[card.title] > 1 and folded(card.title) != folded(card.name)
+    return f"{card.title} ({card.name})" if is_namesake else card.title
 
 
 def _choosing(prompt: str) -> str:

@@ -137,10 +137,13 @@ def open_game() -> int:
     Watch.first_seat = -1
     Watch.touched = 0
     Watch.bars = 0
+    Watch.heeding = 0
     Watch.leads_at = 0
+    Watch.spell_time = 0
     for seat in range(Series.players):
         entrant = fixtures[Series.done * (2 + Series.players) + 2 + seat]
         sitters[seat] = entrant * SITTER_SEATS + seat
+        Watch.heeding |= (entrant_sort[entrant * ENTRANT] != RANDOM_BOT) << seat
     return 0
 
 

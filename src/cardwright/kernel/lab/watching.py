@@ -14,15 +14,23 @@ from cardwright.kernel.lab.codes import (
     TERM_NARROWNESS,
     TERM_ONE,
     TERM_TIME,
+    TERM_TREATED,
     TRIALS,
 )
 from cardwright.kernel.lab.layout import (
+    WIDEST,
     Series,
     Watch,
     is_spared,
+    narrowness_of,
+    new_options,
+    noted_kind,
     noted_leads,
+    noted_spell,
+    noted_what,
     sitters,
     tally_first_at,
+    tally_game,
     tally_is_barred,
     tally_offered_at,
     tally_taken_at,
@@ -35,7 +43,7 @@ from cardwright.kernel.lab.linked import (
     verb_of_ability,
     verb_of_prompt,
 )
-from cardwright.kernel.lab.tallies import touch_tally, touched_tally, treat
+from cardwright.kernel.lab.tallies import tally_of, touch_tally, touched_tally, treat
 from cardwright.kernel.layout import (
     OPTION,
     Game,
@@ -99,42 +107,65 @@ def time_now() -> int:
 
 
 def note_offers(seat: int, prompt: int, move_taken: int) -> None:
+    """Tests that are hard to foresee would be most of the cost, so most are done by arithmetic."""
     now = time_now()
-    last_move = NO_MOVE
-    for option in range(0, Run.option_top, OPTION):
-        move = move_of(option, prompt)
-        if move == last_move or move == NO_MOVE:
+    change = (Watch.spell_time ^ now) | (Watch.spell_seat ^ seat) | (Watch.spell_prompt ^ prompt)
+    Watch.spell += change != 0
+    Watch.spell_time = now
+    Watch.spell_seat = seat
+    Watch.spell_prompt = prompt
+    sitter = sitters[seat]
+    for place in range(list_new_options()):
+        move = move_of(new_options[place], prompt)
+        if move == NO_MOVE:
             continue
-        last_move = move
-        tally = touched_tally(move, sitters[seat])
-        if not tally:
-            tally = open_tally(move, seat)
-        if tally_offered_at[tally] != now:
-            tally_offered_at[tally] = now
-            tally_words[tally + TALLY_CHANCES] += 1
-        if move == move_taken and tally_taken_at[tally] != now:
-            tally_taken_at[tally] = now
-            tally_words[tally + TALLY_TAKES] += 1
-            if tally_first_at[tally] == now:
-                treat(tally)
+        tally = tally_of(move, sitter)
+        if tally_game[tally] != Series.done + 1:
+            tally = open_tally(tally, move, seat)
+        tally_words[tally + TALLY_CHANCES] += tally_offered_at[tally] != now
+        tally_offered_at[tally] = now
+    tally = tally_of(move_taken, sitter)
+    tally_words[tally + TALLY_TAKES] += tally_taken_at[tally] != now
+    tally_taken_at[tally] = now
+    tally_terms[tally + TERM_TREATED] |= tally_first_at[tally] == now
 
 
-@cold
-def open_tally(move: int, seat: int) -> int:
+def list_new_options() -> int:
+    """Most are as they were at the spell's last decision. One with no card is always new."""
+    spell = Watch.spell
+    found = 0
+    for option in range(0, Run.option_top, OPTION):
+        source = option_source[option]
+        what = option_what[option]
+        news = (noted_spell[source] ^ spell) | (noted_what[source] ^ what) | (source == 0)
+        new_options[found] = option
+        found += news | (noted_kind[source] ^ kind[source]) != 0
+        noted_spell[source] = spell
+        noted_what[source] = what
+        noted_kind[source] = kind[source]
+    return found
+
+
+def open_tally(known: int, move: int, seat: int) -> int:
     """Note how things stand before the seat's first chance, which its answer cannot affect."""
-    tally = touch_tally(move, sitters[seat])
+    tally = touch_tally(known, move, sitters[seat])
     now = time_now()
-    if HAS_SCORE and Watch.leads_at != now:
+    # A score can cost more than all the rest, and a random bot pays no heed to how it stands.
+    heeds = Watch.heeding >> seat & 1
+    if HAS_SCORE and heeds and Watch.leads_at != now:
         Watch.leads_at = now
         note_leads()
     tally_first_at[tally] = now
     tally_terms[tally + TERM_ONE] = 1
-    tally_terms[tally + TERM_LEAD] = noted_leads[seat]
+    tally_terms[tally + TERM_LEAD] = noted_leads[seat] * heeds
     tally_terms[tally + TERM_TIME] = now if now < LATEST_TERM else LATEST_TERM
-    tally_terms[tally + TERM_NARROWNESS] = quotient(60 * OPTION, Run.option_top)
+    tally_terms[tally + TERM_NARROWNESS] = narrowness_of[
+        Run.option_top if Run.option_top < WIDEST else WIDEST
+    ]
     return tally
 
 
+@cold
 def note_leads() -> None:
     """A score has no scale, so a lead counts by its sign and its number of binary digits."""
     Run.steps = STEP_LIMIT
@@ -168,8 +199,8 @@ def put_on_trial(seat: int, prompt: int, taken: int) -> bool:
     if touched_tally(mark, sitter) or not has_other_move(seat, prompt, move):
         return False
     if mark != move:
-        touch_tally(mark, sitter)
-    tally = open_tally(move, seat)
+        touch_tally(tally_of(mark, sitter), mark, sitter)
+    tally = open_tally(tally_of(move, sitter), move, seat)
     lot = scramble(scramble(Series.first + Series.done) + Series.seed_high * GOLDEN_RATIO + seat)
     if not tally or unsigned_remainder(scramble(lot + scramble(move + 1)), BARRED_ONE_IN):
         treat(tally)
