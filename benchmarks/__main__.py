@@ -63,9 +63,9 @@ parts: dict[str, Callable[[], Iterator[measures.Figure]]] = {
     "cores": lambda: lab.cores(arguments.games, arguments.runs),
     "long-run": lambda: lab.long_run(100 * arguments.games),
     "spellsource-compile": spellsource.compiling,
-    "spellsource-speed": lambda: spellsource.playing(0),
-    "spellsource-soak": lambda: spellsource.playing(2 * arguments.games),
     "wagic-tests": lambda: wagic_tests.suite(arguments.wagic),
+    "spellsource-speed": lambda: spellsource.playing(spellsource.speed, arguments.games),
+    "spellsource-soak": lambda: spellsource.playing(spellsource.soak, 2 * arguments.games),
     "table": lambda: table.table(arguments.seconds),
 }
 if unknown := set(arguments.parts) - parts.keys():

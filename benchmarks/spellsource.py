@@ -7,7 +7,7 @@ import subprocess
 import sys
 import time
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
@@ -97,14 +97,14 @@ def playable_decks(rules: cardwright.Rules) -> list[cardwright.Deck]:
     return decks
 
 
-def speed(pack: Path) -> Iterator[Figure]:
+def speed(pack: Path, games: int) -> Iterator[Figure]:
     """Each deck against the next, beside Classic's random duel and with its settings."""
     rules, classic = cardwright.load(pack), cardwright.load("classic")
     decks = playable_decks(rules)
     yield "legal decks", f"{len(decks)} of {len(list((SHARED / 'decks').glob('*.txt')))}"
     ours = list(zip(decks, [*decks[1:], decks[0]], strict=True))
     theirs = [[classic.read_deck("mage"), classic.read_deck("warrior")]]
-    runs = [(_rate(rules, ours, 300), _rate(classic, theirs, 10_000)) for _ in range(5)]
+    runs = [(_rate(rules, ours, games // 100), _rate(classic, theirs, games)) for _ in range(5)]
     for number, unit in enumerate(("games", "decisions")):
         here, there = (median(it[side][number] for it in runs) for side in (0, 1))
         ratio = median(a[number] / b[number] for a, b in runs)
@@ -191,8 +191,8 @@ def _cause(error: cardwright.LimitError) -> str:
     return f"{'a broken law' if audit else 'a limit'} at {', '.join(list(places)[:6])}"
 
 
-def playing(games: int) -> Iterator[Figure]:
+def playing(measure: Callable[[Path, int], Iterator[Figure]], games: int) -> Iterator[Figure]:
     with TemporaryDirectory() as scratch:
         pack = Path(scratch, "pack")
         _import(FOLDERS, pack)
-        yield from soak(pack, games) if games else speed(pack)
+        yield from measure(pack, games)

@@ -5,7 +5,17 @@ from collections import defaultdict
 from functools import reduce
 from operator import and_, or_
 
-from cardwright.language.expression_nodes import Connective, Expression, HasTag, Not, Use, Variable
+from cardwright.language.expression_nodes import (
+    Connective,
+    Everywhere,
+    Expression,
+    Filtered,
+    HasTag,
+    Not,
+    Use,
+    Variable,
+    Within,
+)
 from cardwright.language.model import Archetype, Tag
 
 
@@ -27,6 +37,10 @@ class Shortlists:
         match test:
             case HasTag() if test.subject is member:
                 return self.tagged[test.tag], self.tagged[test.tag]
+            case Within(group=Filtered(group=Everywhere()) as group, anywhere=True) if (
+                test.subject is member
+            ):
+                return self.bounds(group.condition, group.member)
             case Not():
                 sure, possible = self.bounds(test.operand, member)
                 return self.everyone ^ possible, self.everyone ^ sure

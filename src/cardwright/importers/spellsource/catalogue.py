@@ -102,7 +102,7 @@ def _translated(id: str, card: Node, library: Library, format: Format) -> Transl
 
 
 def _class(card: Node, work: Work) -> Lines:
-    """A class is a tag, and its hero a Starter. What is left to write is its name."""
+    """A class is a tag, and its hero a Starter. What is left to write is its colour."""
     library, hero = work.library, card.text("hero")
     if hero not in library.identifiers:
         raise card.refusal("a dangling card id", "hero", hero)
@@ -112,7 +112,18 @@ def _class(card: Node, work: Work) -> Lines:
     card.skip("fileFormatVersion", "baseManaCost", "name")
     for node, key in card.unread():
         raise node.refusal(f"the field {key} of CLASS", key)
-    return comment(f"{tag} is the class {card.text('name')}, led by {library.identifiers[hero]}.")
+    about = comment(f"{tag} is the class {card.text('name')}, led by {library.identifiers[hero]}.")
+    colour = _colour(card)
+    return [*about, *block("layout", f'face {tag} colour "{colour}"')] if colour else about
+
+
+def _colour(card: Node) -> str:
+    art = card.fields.get("art")
+    primary = art.get("primary") if isinstance(art, dict) else None
+    shares = [primary.get(it, 0) for it in "rgb"] if isinstance(primary, dict) else [None]
+    numbers = [it for it in shares if isinstance(it, int | float) and 0 <= it <= 1]
+    # Darkened, since a card's name is written on it in white.
+    return "#" + "".join(f"{round(it * 170):02x}" for it in numbers) if len(numbers) == 3 else ""
 
 
 def _chunks(tags: list[str]) -> list[list[str]]:
