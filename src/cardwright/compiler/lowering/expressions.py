@@ -28,6 +28,7 @@ from cardwright.language.expression_nodes import (
     Sees,
     SettingValue,
     Summary,
+    Taken,
     Use,
     Variable,
     Within,
@@ -216,6 +217,16 @@ def _summary(out: Writer, summary: Summary) -> str:
         column = "pile_first" if operator == "first" else "pile_size"
         word = f"{column}[{place(out, group)}]"
         return f"({word} != 0)" if operator == "any" else word
+
+    match group:
+        # One pick from a list that exists already needs no copy of it.
+        case Taken(which="random", count=Literal(value=1), group=Variable() as listed) if (
+            operator == "first" and listed.type is not Type.PILE
+        ):
+            start, end = out.words_of(listed)
+            stream, site = out.plan.stream_address(group.stream), out.plan.site(group.span)
+            pick = f"listed[random_position({stream}, {start}, {end}, {site})]"
+            return f"({pick} if {end} > {start} else 0)"
 
     def write(inner: Writer) -> None:
         if operator == "count":

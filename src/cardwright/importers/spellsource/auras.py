@@ -53,13 +53,14 @@ _COST_PILES = {
     "FRIENDLY_HERO_POWER": "Power",
 }
 _COST_SIGNS = {"ADD": "+", "SUBTRACT": "-", "SET": "= ", "MULTIPLY": "*"}
+_OTHER_EVENTS = ("GameStateChangedTrigger", "TargetAcquisitionTrigger", "DidEndSequenceTrigger")
 _ZONES = {"HAND": "Hand", "DECK": "Deck", "BATTLEFIELD": "Board"}
 
 
 def aura(node: Node, context: Context) -> Lines:
     # These say when Spellsource looks at an aura again. Here it is never out of date.
     for event in node.children("triggers", "secondaryTrigger"):
-        if event.kind not in (*TRIGGERS, "GameStateChangedTrigger", "TargetAcquisitionTrigger"):
+        if event.kind not in (*TRIGGERS, *_OTHER_EVENTS):
             raise event.refusal(f"the trigger {event.kind}", "class")
         event.skip(*event.fields)
     node.skip("persistentOwner")

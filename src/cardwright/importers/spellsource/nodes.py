@@ -10,7 +10,7 @@ from cardwright.importers.outcome import Place, Untranslatable
 from cardwright.language import limits
 
 T = TypeVar("T")
-#: Spellsource takes a number or a truth in quotes too.
+#: Spellsource takes a number or a truth in quotes too, and a number for a truth.
 _QUOTED = re.compile(r"true|false|0|-?[1-9][0-9]{0,8}")
 _NAMES = {str: "a text", int: "a whole number", bool: "true or false", list: "a list"}
 
@@ -59,6 +59,8 @@ class Node:
         value = self.raw(key)
         if isinstance(value, str) and wanted in (int, bool) and _QUOTED.fullmatch(value):
             value = json.loads(value)
+        if wanted is bool and type(value) is int:
+            value = value != 0
         if value is None and default is not None:
             return default
         if value is None:

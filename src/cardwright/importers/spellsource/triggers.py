@@ -75,7 +75,6 @@ TRIGGERS = {
     "TurnEndTrigger": Listening("after TurnEnded", PLAYER, PLAYER, PLAYER, PLAYER),
     "GameStartTrigger": Listening("after GameStarted", PLAYER, to=PLAYER),
     "WillEndSequenceTrigger": Listening("after SequenceEnding", by=PLAYER, to=PLAYER),
-    "DidEndSequenceTrigger": Listening("after SequenceEnded", to=PLAYER),
     "BoardChangedTrigger": Listening("after BoardChanged"),
     "DamageReceivedTrigger": _DAMAGE,
     "DamageCausedTrigger": replace(_DAMAGE, about=CAUSE),

@@ -138,7 +138,7 @@ def _after_sequence(node: Node, context: Context) -> Lines:
         def rules(inner: Context) -> Lines:
             return block("after SequenceEnded", "expire", cast(spell, inner))
 
-        return given_to(_player(context), context, rules)
+        return ["postpone", *given_to(_player(context), context, rules)]
 
     def fixing(keys: list[str], spell: Node) -> Lines:
         """The spell's targets are those of this moment."""
