@@ -141,7 +141,7 @@ def audited(pack: Path, folder: Path) -> cardwright.Rules:
     return cardwright.load(path)
 
 
-def _keeps_the_laws(rules: cardwright.Rules, decks: list[cardwright.Deck], seed: int) -> bool:
+def keeps_the_laws(rules: cardwright.Rules, decks: list[cardwright.Deck], seed: int) -> bool:
     """A game goes on alike from its bytes, and a sample of a view shows its player the same."""
     game, generator = rules.new_game(decks, seed=seed, log=False), random.Random(seed)
     while not game.over:
@@ -178,7 +178,7 @@ def soak(pack: Path, games: int) -> Iterator[Figure]:
     )
     yield from ((f"{count} failed", cause) for cause, count in causes.most_common())
     watched = range(games // 1000)
-    broken = [it for it in watched if not _keeps_the_laws(rules, decks.pair(it), it)]
+    broken = [it for it in watched if not keeps_the_laws(rules, decks.pair(it), it)]
     yield (
         "restored and sampled at every decision",
         f"{len(watched)} games; seeds that differ: {broken}",

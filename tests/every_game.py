@@ -16,7 +16,6 @@ DECKS = {
     "classic": ["mage", "warrior"],
     "magic": ["blue_merfolk", "red_burn"],
     "examples/duel_mechanics": ["stone", "storm"],
-    "examples/spellsource_mechanics": ["tide", "ember"],
     "examples/expansion": ["beacon", "harbor"],
     "examples/sketches/discover.ledger": [
         ["Class: Mage", "8 Rummage", "8 Archivist", "4 Arcane Missiles"],
@@ -33,7 +32,8 @@ FILES = [
     for path in sorted((ROOT / folder).rglob("*.ledger"))
     if re.search(r"^  on start", path.read_text(encoding="utf-8"), re.MULTILINE)
 ]
-# These have no cards of their own, so they are played with those of their examples.
+# These have no cards of their own. `duel` is played with those of its example, and `spellsource`
+# in tests/importers, since all of these laws would take a minute more.
 CARDLESS = ("duel", "spellsource")
 GAMES = list(dict.fromkeys([*(it for it in shipped_packs() if it not in CARDLESS), *DECKS, *FILES]))
 

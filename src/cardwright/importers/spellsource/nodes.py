@@ -59,6 +59,8 @@ class Node:
         value = self.raw(key)
         if isinstance(value, str) and wanted in (int, bool) and _QUOTED.fullmatch(value):
             value = json.loads(value)
+        if isinstance(value, float) and value.is_integer():
+            value = int(value)
         if wanted is bool and type(value) is int:
             value = value != 0
         if value is None and default is not None:
