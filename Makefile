@@ -19,7 +19,9 @@ lint: .venv/developing .venv/page-tools
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 	$(PAGE_TOOLS)/tsc --project .
-	$(PAGE_TOOLS)/prettier --check --print-width 100 --log-level warn src/cardwright/table/static
+	$(PAGE_TOOLS)/tsc --project src/cardwright/shipping/service
+	$(PAGE_TOOLS)/prettier --check --print-width 100 --log-level warn src/cardwright/table/static \
+		src/cardwright/shipping/js src/cardwright/shipping/device src/cardwright/shipping/service
 
 bench: .venv/developing
 	$(BIN)/python -m benchmarks $(if $(PEER),--peer "$(PEER)")

@@ -109,7 +109,7 @@ DAWDLING = """
             time.sleep(0.02)
 
     choice, apply, offered = opponents.choice, Game.apply, opponents.offered
-    slow = {"slow": opponents.Opponent("Slow", opponents.RandomBot, thinks=True)}
+    slow = {"slow": opponents.Opponent("Slow", opponents.Mind("random", budget=1))}
     opponents.offered = lambda rules: offered(rules) | slow
     opponents.choice = lambda bot, view: (bot.thinks and wait(), choice(bot, view))[1]
     Game.apply = lambda game, option: (option == "WAGER" and wait(), apply(game, option))[1]

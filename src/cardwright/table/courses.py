@@ -49,12 +49,21 @@ def moved(game: Game, move: Move, watched: bool = False) -> tuple[Game, bytes | 
     """The game after a move, and what a feed needs to follow it. `game` is left as it is."""
     if move.why == "edit":
         return Game(game.rules, game._tuning, move.state, game._logging), None
+    if not watched:
+        after = game.copy()
+        after.apply(move.text)
+        return after, None
+    after, log = logged_by(game, move.text)
+    return after, log if len(log) <= _MOST_LOG_BYTES else None
+
+
+def logged_by(game: Game, text: str) -> tuple[Game, bytes]:
+    """A copy after that decision, and what it logged, changes included."""
     after, logs = game.copy(), []
-    if watched:
-        after._listeners.append(lambda _, log: logs.append(log))
-    after.apply(move.text)
+    after._listeners.append(lambda _, log: logs.append(log))
+    after.apply(text)
     after._listeners.clear()
-    return after, logs[0] if logs and len(logs[0] or b"") <= _MOST_LOG_BYTES else None
+    return after, logs[0] or b""
 
 
 class Course:

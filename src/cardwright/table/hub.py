@@ -34,7 +34,7 @@ _IDLE_SECONDS = 30
 _log = logging.getLogger("cardwright.table")
 
 
-def _playable(bundle: Bundle) -> Rules:
+def playable(bundle: Bundle) -> Rules:
     rules = Rules(bundle, "wasm")
     if not rules._manifest.playable:
         hint = "add a `game` block, with a `players` line and `on start`"
@@ -48,7 +48,7 @@ class Hub:
         """Raises an `InputError` if the rules or the data folder are at fault."""
         self._game, self.files = game, PackFiles()
         self._bundle = bundle = bundle_of(game)
-        self.edition = Edition(_playable(bundle), self.files, has_text=True)
+        self.edition = Edition(playable(bundle), self.files, has_text=True)
         self.files.follow(bundle)
         self.files.read(it.art for it in self.edition.manifest.cards)
         self._stamp = self.files.look()
@@ -195,7 +195,7 @@ class Hub:
             self._bundle = bundle
             self.files.follow(bundle)
             try:
-                rules = await self.crew.errand(partial(_playable, bundle))
+                rules = await self.crew.errand(partial(playable, bundle))
             except InputError as error:
                 _log.warning("%s\n\nThe old rules play on.", error)
                 self.problems = error.diagnostics

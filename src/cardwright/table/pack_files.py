@@ -71,6 +71,9 @@ class PackFiles:
         self._awaited = [root / name for name in missing for root in roots]
         self.stamp += 1
 
+    def picture(self, art: str) -> Path | None:
+        return self.pictures.get(_plain(art))
+
     def art_address(self, art: str) -> str | None:
         return f"art/{quote(_plain(art))}" if _plain(art) in self.pictures else None
 

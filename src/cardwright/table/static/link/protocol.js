@@ -6,7 +6,8 @@ export const VERSION = 1;
  * @typedef {{ code: string, message: string, hint: string | null, file: string | null,
  *   line: number, column: number, length: number, text: string | null }} Diagnostic
  * @typedef {{ name: string, text?: string, base64?: string }} SentFile
- * @typedef {{ title: string, host: boolean, address: string, problems: Diagnostic[] }} Welcome
+ * @typedef {{ title: string, host: boolean, address: string, problems: Diagnostic[],
+ *   local?: boolean }} Welcome
  */
 
 /**

@@ -85,7 +85,7 @@ export async function gameList(server, signal) {
     "div",
     "panel-head",
     h("h2", {}, "Games"),
-    button("Open a record", openRecord, { icon: "open", look: "small" }),
+    !server.welcome.local && button("Open a record", openRecord, { icon: "open", look: "small" }),
   );
   return h("section", { class: "panel stacked", "aria-label": "Games" }, heading, list);
 }

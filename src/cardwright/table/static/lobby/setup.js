@@ -30,10 +30,12 @@ export function setupForm(server, catalogue) {
     bot: catalogue.default_bot,
     deck: decks.shipped[place % decks.shipped.length]?.id ?? "",
   });
+  const { local } = server.welcome;
+  const offered = KINDS.filter(([kind]) => !local || kind !== "invite");
   const last = recall("setups")[catalogue.name];
   const seats = (last?.seats ?? []).slice(0, most);
   while (seats.length < fewest) seats.push(newSeat(seats.length));
-  const setup = { seats, clocks: last?.clocks ?? false, sandbox: last?.sandbox ?? false };
+  const setup = { seats, clocks: last?.clocks ?? false, sandbox: !local && !!last?.sandbox };
   const keep = () => rememberEntry("setups", catalogue.name, setup);
 
   const list = h("ol", "seat-list");
@@ -71,6 +73,7 @@ export function setupForm(server, catalogue) {
     const title = `Player ${place + 1}`;
     const details = h("div", "seat-details");
     if (!catalogue.bots.some((it) => it.id === seat.bot)) seat.bot = catalogue.default_bot;
+    if (!offered.some(([kind]) => kind === seat.kind)) seat.kind = "here";
     const showDetails = () => {
       const name = h("input", {
         type: "text",
@@ -97,7 +100,7 @@ export function setupForm(server, catalogue) {
           ),
       );
     };
-    const kinds = segments(`${title} is`, KINDS, seat.kind, (kind) => {
+    const kinds = segments(`${title} is`, offered, seat.kind, (kind) => {
       change(() => Object.assign(seat, { kind }, kind === "invite" ? { deck: "" } : {}));
       showDetails();
     });
@@ -161,12 +164,13 @@ export function setupForm(server, catalogue) {
       toggle("Clocks", "A turn ends when its time runs out.", setup.clocks, (on) =>
         change(() => (setup.clocks = on)),
       ),
-    toggle(
-      "Sandbox",
-      "Spawn cards, set values, undo, and reload the rules as you edit.",
-      setup.sandbox,
-      (on) => change(() => (setup.sandbox = on)),
-    ),
+    !local &&
+      toggle(
+        "Sandbox",
+        "Spawn cards, set values, undo, and reload the rules as you edit.",
+        setup.sandbox,
+        (on) => change(() => (setup.sandbox = on)),
+      ),
     seedField,
     button("Start game", start, { look: "primary large" }),
   );

@@ -40,6 +40,7 @@ export function openMenu(director) {
     item("Log", "log", showLog),
     !!input.choice && item("All moves", "cards", () => input.listMoves()),
     !!access.listing &&
+      !server.welcome.local &&
       item("Invite", "invite", () => openDialog("Invite", invitations(sitting), "narrow")),
     server.welcome.host && item("Tuning", "sliders", () => tuningDialog(server)),
     sitting.hasTools && item("Designer's tools", "tools", () => openTools(sitting)),
