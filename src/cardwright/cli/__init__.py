@@ -13,6 +13,7 @@ from cardwright.cli.compare import compare
 from cardwright.cli.deck import deck
 from cardwright.cli.export import export
 from cardwright.cli.imports import imports
+from cardwright.cli.new import new
 from cardwright.cli.replay import replay
 from cardwright.cli.serve import serve
 from cardwright.cli.simulate import simulate
@@ -27,6 +28,7 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
+app.command()(new)
 app.command()(check)
 app.command()(test)
 app.command("play", short_help="Another name for `test`.")(test)
