@@ -23,6 +23,13 @@ archetype Tollgate from Artifact(cost {1})
       cost pay {1}
       gain 1 life
 
+archetype Doldrums from Artifact(cost {1})
+  before UntapStep
+    cancel
+
+archetype Flicker from Creature(cost {1}, power 1, toughness 1)
+  has Phasing
+
 archetype Scatter from Instant(cost {R})
   on effect
     target up to 2 Creature
@@ -196,6 +203,41 @@ CASES = {
         "firstmain | hand:raise the alarm,lightning bolt; manapool:{1}{W}{R} |",
         "raise the alarm; lightning bolt; soldier",
         "firstmain | inplay:*; graveyard:raise the alarm,lightning bolt |",
+    ),
+    "a skipped phase has no stop": (
+        "firstmain | inplay:doldrums |",
+        "eot",
+        "upkeep | inplay:doldrums |",
+    ),
+    "what has phased out is still in play": (
+        "untap | inplay:flicker |",
+        "goto attackers; flicker; next",
+        "combatend | inplay:flicker |",
+    ),
+    "a trigger whose menu is never answered does nothing": (
+        "firstmain | hand:man-o'-war; manapool:{U}{2} |",
+        "man-o'-war; eot",
+        "untap | inplay:man-o'-war |",
+    ),
+    "a menu may be answered after next": (
+        "firstmain | hand:gravedigger; graveyard:craw wurm; manapool:{B}{3} |",
+        "gravedigger; next; choice 0; craw wurm",
+        "combatbegins | inplay:gravedigger; hand:craw wurm |",
+    ),
+    "a spell that is left asking counts as gone": (
+        "firstmain | hand:mind rot; manapool:{B}{2} | hand:forest,island,swamp",
+        "mind rot; p2",
+        "firstmain | graveyard:mind rot | hand:forest,island,swamp",
+    ),
+    "the defender is the first to act among blockers": (
+        "combatattackers | inplay:grizzly bears | inplay:mountain; hand:lightning bolt",
+        "grizzly bears; next; no; yes; mountain; lightning bolt; grizzly bears; endinterruption",
+        "combatblockers | graveyard:grizzly bears | inplay:mountain; graveyard:lightning bolt",
+    ),
+    "a search ignores a card that does not fit": (
+        "firstmain | inplay:terramorphic expanse; library:taiga,island |",
+        "terramorphic expanse; taiga; island",
+        "firstmain | inplay:island; library:taiga; graveyard:terramorphic expanse |",
     ),
     "Momir discards and summons": (
         "momir; firstmain | hand:forest; manapool:{3} |",

@@ -1,9 +1,9 @@
 """Carries out Wagic's commands on `magic`."""
 
 import re
-from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import takewhile
 from pathlib import Path
 
 from cardwright.importers.wagic.testing.adapter import (
@@ -16,39 +16,28 @@ from cardwright.importers.wagic.testing.adapter import (
 from cardwright.importers.wagic.testing.bench import Bench, Phrase
 from cardwright.importers.wagic.testing.cases import Case, Words
 from cardwright.importers.wagic.testing.glossary import GLOSSARY_FILE, Glossary
-from cardwright.importers.wagic.testing.magic import phrases
+from cardwright.importers.wagic.testing.magic import phrases, pools
 from cardwright.importers.wagic.testing.magic.drafts import Draft
 from cardwright.importers.wagic.testing.magic.flow import Endless, Flow, Pause
 from cardwright.importers.wagic.testing.magic.menus import Entry, entries_for, move_up
 from cardwright.importers.wagic.testing.magic.questions import Questions
 from cardwright.importers.wagic.testing.names import CardNames, Named, Seen
 from cardwright.importers.wagic.testing.positions import Meaning, Side
-from cardwright.language.diagnostics import Diagnostic, problem
+from cardwright.language.diagnostics import problem
 from cardwright.language.packs import PACK_FILE, Bundle
 from cardwright.language.sources import Source, read_source
 
 _HERE = Path(__file__).parent
-_SYMBOL = re.compile(r"\{\s*(\d{1,6}|[wubrgc])\s*\}")
+_ADVANCE = re.compile(r"next|eot|goto .*")
 _MOMIR = re.compile(r"(.*) -momir- (.*)")
 #: The names that `goto` looks for, in the order of the phases.
 _SCRIPT_PHASES = (
     "untap upkeep draw firstmain combatbegins attackers blockers combatdamage combatends "
     "secondmain end cleanup"
 ).split()
+#: How many commands are looked at, to tell what an earlier one meant.
+_LOOK_AHEAD = 12
 _POOL_KEY = "manapool"
-
-
-def _mana_in(text: str) -> Counter[str]:
-    """`{2}{G}` is two colorless mana and one green."""
-    pool: Counter[str] = Counter()
-    for symbol in _SYMBOL.findall(text):
-        pool.update({"C": int(symbol)} if symbol.isdigit() else {symbol.upper(): 1})
-    return pool
-
-
-def _written(pool: Counter[str]) -> str:
-    colored = "".join(f"{{{symbol}}}" * pool[symbol] for symbol in "WUBRG")
-    return (f"{{{pool['C']}}}" if pool["C"] or not colored else "") + colored
 
 
 class MagicAdapter(Adapter):
@@ -89,7 +78,6 @@ class MagicAdapter(Adapter):
 
     def set_up(self, start: Meaning) -> None:
         bench, flow = self.bench, self._flow
-        pools = [self._pool(side) for side in start.sides]
         for name, value in phrases.SETTINGS.items():
             bench.set_option(name, value)
         flow.let_lands_pay(False)
@@ -107,9 +95,8 @@ class MagicAdapter(Adapter):
         flow.answer_routine()
         if "summoningsickness" in self.case.switches:
             bench.do(phrases.KEEP_SICKNESS)
-        for seat, pool in enumerate(pools):
-            for symbol, order in phrases.SET_MANA.items():
-                bench.do(order, player=bench.player(seat), number_given=pool[symbol])
+        for seat, side in enumerate(start.sides):
+            pools.fill(bench, seat, pools.read(side.others.get(_POOL_KEY), self.warnings))
 
     def _enter(self, seat: int, card: Named) -> None:
         """What it does on entering is done before the next card enters, unless it has a menu."""
@@ -123,24 +110,12 @@ class MagicAdapter(Adapter):
         if not asks:
             bench.do(phrases.RESOLVE_ENTERING, card=entity)
 
-    def _pool(self, side: Side) -> Counter[str]:
-        words = side.others.get(_POOL_KEY)
-        pool = _mana_in(words.text if words else "")
-        if words and re.search(r"[^\W0]", _SYMBOL.sub("", words.text)):
-            message = f"`{words.as_written}` is read as {_written(pool)}"
-            hint = "write mana as in `{2}{G}`"
-            self.warnings.append(Diagnostic("wrong-type", message, words.span, hint))
-        return pool
-
     def phase(self) -> str | None:
         return "combatdamage" if self._flow.pause is Pause.ASSIGNING else super().phase()
 
     def other_values(self, seat: int, side: Side) -> Iterator[tuple[str, str, str]]:
-        player = self.bench.player(seat)
-        pool = Counter(
-            {it: self.bench.value(query, player=player) for it, query in phrases.MANA.items()}
-        )
-        yield _POOL_KEY, _written(self._pool(side)), _written(pool)
+        expected = pools.read(side.others.get(_POOL_KEY), self.warnings)
+        yield _POOL_KEY, pools.written(expected), pools.written(pools.held(self.bench, seat))
 
     def ends_unchecked(self, end: Meaning) -> bool:
         """Wagic compares nothing once a player has lost. Here the test must expect that loss."""
@@ -152,6 +127,13 @@ class MagicAdapter(Adapter):
             if side.numbers.get("life", 1) <= 0 or side.numbers.get("poisoncount", 0) >= 10
         ]
         return bool(losers) and losers == expected
+
+    def cards_in(self, seat: int, zone: str) -> list[Seen]:
+        """In Wagic, what has phased out is still on the battlefield."""
+        cards, player = super().cards_in(seat, zone), self.bench.player(seat)
+        if zone == "inplay":
+            cards += map(self.seen, self.bench.group(phrases.PHASED_OUT, player=player))
+        return cards
 
     def seen(self, entity: int) -> Seen:
         maker = self.bench.value(phrases.SOURCE, card=entity)
@@ -310,7 +292,11 @@ class MagicAdapter(Adapter):
         if flow.is_asking:
             if questions.click(entities):
                 return True
-            if not questions.has_open_menu or questions.is_source(entities):
+            if (
+                not questions.has_open_menu
+                or questions.is_source(entities)
+                or self._is_picked_soon()
+            ):
                 return False
             self._close_questions()
         if flow.pause or not flow.has_priority:
@@ -325,6 +311,12 @@ class MagicAdapter(Adapter):
             return self._begin(entries[0])
         self._entries = entries or self._entries
         return bool(entries)
+
+    def _is_picked_soon(self) -> bool:
+        """Some of Wagic's selections open with no menu, and ignore the clicks that do not fit."""
+        candidates = {it.card for it in self.bench.choices}
+        soon = takewhile(lambda it: not _ADVANCE.fullmatch(it.text), self._to_come[:_LOOK_AHEAD])
+        return any(candidates.intersection(self._clicked(it.text)) for it in soon)
 
     def _begin(self, entry: Entry) -> bool:
         self._draft = entry()

@@ -43,7 +43,7 @@ def routine_answer(bench: Bench) -> Choice | None:
     choices, prompt = bench.choices, bench.prompt
     if prompt == phrases.WHAT_IS_X:
         return choices[-1]
-    if prompt == phrases.KICKER:
+    if prompt in phrases.PAID_IF_POSSIBLE:
         return labelled(choices, "yes")
     if prompt == phrases.LEGEND:
         return max(choices, key=lambda it: bench.word("age", it.card))

@@ -40,6 +40,8 @@ for each entry in Waiting where it.Source == card
 CURE_SICKNESS = Order("unmark Sick on players.Battlefield")
 KEEP_SICKNESS = Order("mark Sick on active.Battlefield")
 
+PHASED_OUT = Query("player.PhasedOut")
+
 # Turns and priority
 STEP = Query("Step")
 ACTIVE = Query("active")
@@ -106,7 +108,7 @@ check the state
 # Prompts
 TARGET = "Which target?"
 WHAT_IS_X = "What is X?"
-KICKER = "Pay its kicker?"
+PAID_IF_POSSIBLE = ("Pay its kicker?", "Pay to attack?")
 UPKEEP_COST = "Pay its upkeep?"
 WHICH_ATTACK = "Which creatures attack?"
 WHOM_TO_ATTACK = "Whom does it attack?"
