@@ -7,6 +7,8 @@ from pathlib import Path
 
 from support import ROOT, command
 
+import cardwright
+
 KNOWN = tomllib.loads((ROOT / "tests" / "wagic_known_failures.toml").read_text(encoding="utf-8"))
 
 
@@ -35,3 +37,11 @@ def symptoms(result):
     faults = [it["message"] for it in result["faults"]]
     rows = [f"{it['key']} is {it['actual']}" for it in result["state"] if not it["agrees"]]
     return "; ".join(faults + rows)
+
+
+def test_wagics_decks_load_and_play(shared, wagic_cards):
+    paths = sorted((shared / "wagic" / "decks").glob("*.txt"))
+    rules = cardwright.load(wagic_cards, executor="python", decks=paths)
+    decks = [rules.read_deck(path, any_deck=True) for path in paths]
+    assert [(len(it.cards), it.skipped) for it in decks] == [(60, ())] * 10
+    assert cardwright.simulate(rules, 1, decks[:2], seed=1).games == 1

@@ -49,6 +49,8 @@ def translated(draft: Draft) -> Lines:
     for line in list(draft.card.fields):
         with at(line):
             _read(line, read, draft)
+    if draft.says("any number of cards named"):
+        read.flags.changes.append("Unlimited")
     me = Thing("self", pile="Stack" if draft.is_a("instant", "sorcery") else "Battlefield")
     context, scripts = Context(draft, me, me), read.scripts
     if me.pile == "Stack":

@@ -290,4 +290,6 @@ def _test(word: str, context: Context) -> str:
         context.draft.needs.update(it.key for it in tokens)
         names = (it.key.removeprefix("token ") for it in tokens)
         return " or ".join(f"{MEMBER}.kind == {name}" for name in names)
+    if word.endswith("s") and (tag := context.lexicon.tag(word[:-1])):
+        return f"{MEMBER} is {tag}"
     return refuse(f"filter `{re.sub(r'[{=<>].*', '', word)}`", word)
