@@ -269,7 +269,10 @@ def _delayed(when: str, body: Node, context: Context) -> Lines:
     def rules(inner: Context) -> Lines:
         inner = inner.body(THIS_TURN)
         lines = statements(body, inner) or [choices.NOTHING]
-        where = " anywhere" if "checkex" in when else ""
+        has_left = context.subject.has_left or context.subject.pile == "Graveyard"
+        where = (
+            " anywhere" if "checkex" in when or (has_left and "sourceinplay" not in when) else ""
+        )
         return block(f"after {step_event(when, inner)}{where} once", inner.heading or [], lines)
 
     probe = replace(
