@@ -73,6 +73,12 @@ def test_tune_writes_a_new_file_that_simulate_takes(run, tmp_path):
     assert json.loads(played.stdout)["wins"][0] == 20
 
 
+def test_tune_does_not_write_over_the_rules(run, folder):
+    aims = ("--vary", "rounds", "--target", "turns=7..8")
+    done = run("tune", "coin", *aims, "--out", folder / "coin.ledger")
+    assert (done.exit_code, "own inputs" in done.stderr) == (1, True)
+
+
 def test_tune_writes_nothing_when_it_finds_nothing(run, tmp_path):
     done = run("tune", "coin", "--vary", "rounds=1..4", "--target", "turns=9..", "--json")
     report = json.loads(done.stdout)

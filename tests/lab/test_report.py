@@ -5,6 +5,7 @@ import errno
 import json
 import os
 import re
+import sys
 from html.parser import HTMLParser
 
 import polars as pl
@@ -179,3 +180,37 @@ def test_a_missing_extra_is_named(monkeypatch):
     assert "cardwright[lab]" in simulate(LOTTERY, "--report", "r.html").stderr
     assert "cardwright[cluster]" in simulate(LOTTERY, "--cluster", "127.0.0.1:1").stderr
     assert simulate(LOTTERY, "--games", 10).exit_code == 0
+
+
+def test_more_decks_than_seats_all_meet(tmp_path):
+    decks = deck_folder(
+        tmp_path, {"a.txt": "### Mage\nGem", "b.txt": "### Mage\nDud1", "c": "Bait"}
+    )
+    named = [word for it in sorted(decks.iterdir()) for word in ("--deck", it)]
+    report = json.loads(simulate(DECK_LOTTERY, *named, "--games", 12, "--json").stdout)
+    assert [it["entrant"] for it in report["entrants"]] == ["Mage (a)", "Mage (b)", "c"]
+    assert [it["games"] for it in report["matchups"]] == [4] * 6
+
+
+@pytest.mark.parametrize("flag", ["--report", "--rows"])
+def test_an_output_never_replaces_an_input(tmp_path, flag):
+    decks = deck_folder(tmp_path, {"a.csv": "Gem", "b.csv": "Bait"})
+    done = simulate(DECK_LOTTERY, "--deck", decks, "--games", 2, flag, "decks/a.csv")
+    assert (done.exit_code, (decks / "a.csv").read_text()) == (1, "Gem")
+    assert "own inputs" in done.stderr
+
+
+def test_rows_beside_the_decks_are_no_deck(tmp_path):
+    decks = deck_folder(tmp_path, {"a.csv": "Gem", "b.csv": "Bait"})
+    for _ in range(2):
+        done = simulate(DECK_LOTTERY, "--deck", decks, "--games", 9, "--rows", "decks/games.csv")
+        assert done.exit_code == 0
+    rows = pl.read_csv(decks / "games.csv")
+    assert rows["winner_seat"].to_list() == rows["won_1"].cast(int).to_list()
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems refuse such names")
+def test_a_file_s_name_may_have_any_bytes(tmp_path):
+    decks = deck_folder(tmp_path, {os.fsdecode(b"caf\xe9s"): "Gem", "a\x1b[2J\nb": "Bait"})
+    assert simulate(DECK_LOTTERY, "--deck", decks, "--games", 2, "--rows", "r.csv").exit_code == 0
+    assert set(pl.read_csv("r.csv")["entrant_0"]) == {"caf s", "a [2J b"}

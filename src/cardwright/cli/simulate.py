@@ -129,21 +129,21 @@ def simulate(
         raise typer.BadParameter("a position has its own decks and players", param_hint="--from")
     if match and position is None:
         raise typer.BadParameter("it picks a play of the `--from` file", param_hint="--match")
-    wanted, decks = Wanted(games, report, rows, trials), decks or []
+    wanted, decks = Wanted(games, report, rows, trials, tuning), decks or []
     is_study = wanted.has_cards or rows is not None or any(map(is_deck_folder, decks))
     if position is not None and (is_study or swap_seats):
         message = "it goes with none of `--report`, `--rows`, `--trials` and `--swap-seats`"
         raise typer.BadParameter(message, param_hint="--from")
     if report and rows and Path(report).resolve() == Path(rows).resolve():
         raise typer.BadParameter("it names the same file as `--report`", param_hint="--rows")
-    if is_study:
-        need_extra(as_json)
     settings = settings_from(assignments or [], tuning, as_json)
     bots = bots or ["random"]
     try:
         chosen: Executor = "wasm" if executor is ExecutorName.wasm else "python"
-        rules = load_for(game, listed_decks(decks, bots if is_study else None), settings, chosen)
-        if is_study:
+        rules = load_for(game, listed_decks(decks, None), settings, chosen)
+        if is_study or len(decks) > (players or max(rules.players)):
+            need_extra(as_json)
+            listed_decks(decks, bots)
             terms = (decks, bots, players, seed, settings, any_deck, swap_seats)
             run_study(
                 wanted, planned_jobs(wanted, rules, *terms), jobs, cluster, checkpoint, as_json

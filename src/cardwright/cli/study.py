@@ -25,6 +25,8 @@ class Wanted:
     report: str | None
     rows: str | None
     trials: int | None
+    #: The file that the settings came from.
+    tuning: str | None
 
     @property
     def has_cards(self) -> bool:
@@ -65,7 +67,8 @@ def run_study(
     checkpoint: str | None,
     as_json: bool,
 ) -> None:
-    from cardwright.lab.rows import RowFile, check_writable
+    from cardwright.lab.outputs import check_output
+    from cardwright.lab.rows import RowFile
     from cardwright.lab.studies import carry_out, usual_trials
     from cardwright.language.diagnostics import InputError
 
@@ -79,10 +82,10 @@ def run_study(
     with ExitStack() as stack:
         try:
             if wanted.report is not None:
-                check_writable(wanted.report)
-            rows = (
-                None if wanted.rows is None else stack.enter_context(closing(RowFile(wanted.rows)))
-            )
+                check_output(wanted.report, planned[0], filter(None, [wanted.tuning]))
+            rows = None
+            if wanted.rows is not None:
+                rows = stack.enter_context(closing(RowFile(wanted.rows, planned[0])))
         except InputError as error:
             refuse(error, as_json)
         # The files are written within the run, so that its games are kept if that fails.

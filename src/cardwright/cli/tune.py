@@ -3,7 +3,6 @@ import sys
 from dataclasses import asdict
 from itertools import count
 from math import isinf
-from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
@@ -90,6 +89,7 @@ def tune(
     need_extra(as_json)
     from cardwright.engine.rules import load_for
     from cardwright.lab.jobs import job_for
+    from cardwright.lab.outputs import check_output
     from cardwright.lab.tuner import Search
 
     settings = settings_from(assignments or [], tuning, as_json)
@@ -98,7 +98,7 @@ def tune(
         rules = load_for(game, lists, [*settings, *vary])
         job = job_for(rules, lists, bots or ["random"], players, seed, settings, any_deck)
         search = Search(job, settings, vary, targets, games, trials)
-        _check_writable(out or _new_name())
+        check_output(out or _new_name(), job)
         result = search.run(runner)
         # While the checkpoint lasts: if the disk is full, the search need not be played again.
         if written := (out or _new_name()) if result.met else None:
@@ -120,15 +120,6 @@ def tune(
 def _new_name() -> str:
     names = (f"tuned{f'-{n}' if n > 1 else ''}.toml" for n in count(1))
     return next(it for it in names if not os.path.lexists(it))
-
-
-def _check_writable(name: str) -> None:
-    from cardwright.engine.errors import input_error
-
-    path = Path(name)
-    if os.path.isdir(path) or not os.path.isdir(path.parent) or not os.access(path.parent, os.W_OK):  # noqa: PTH112
-        hint = "name a file in a folder that exists, and may be written to"
-        raise input_error("unwritable-file", f"cannot write `{name}`", name, hint)
 
 
 def _data(result: "Tuned") -> dict[str, Any]:

@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
+from unicodedata import category
 
 from cardwright.compiler.manifest import HeadingEntry, Manifest
 from cardwright.engine import deck_codes, wagic_decks
@@ -59,8 +60,9 @@ class Deck:
 
     @property
     def label(self) -> str:
-        """A short name, for reports."""
-        return self.title or Path(self.name).stem
+        """A short name, for reports. A file's name may have bytes that no report can hold."""
+        name = self.title or Path(self.name).stem
+        return "".join(" " if category(it) in ("Cc", "Cs") else it for it in name).strip() or "deck"
 
     @property
     def _notes(self) -> list[str]:

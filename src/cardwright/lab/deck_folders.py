@@ -1,12 +1,14 @@
 """A folder stands for the deck lists in it."""
 
+import codecs
 import os
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 
 from cardwright.engine.errors import input_error
 from cardwright.engine.rules import DeckLike
-from cardwright.language.sources import is_folder
+from cardwright.language.sources import is_file, is_folder
 
 #: What else is kept beside deck lists, and is never one.
 _OTHER_ENDINGS = frozenset(
@@ -14,6 +16,8 @@ _OTHER_ENDINGS = frozenset(
     ".sqlite .db .ini .json .swp".split()
 )
 _OTHER_NAMES = ("readme", "license", "licence", "notice")
+#: How a CSV file of games' rows starts.
+_ROWS = b"game,seed,players,"
 
 
 def is_deck_folder(deck: DeckLike) -> bool:
@@ -41,8 +45,17 @@ def lists_in(folder: Path) -> list[str]:
         for path in paths
         if not (is_folder(path) or path.name.startswith((".", "~$")) or path.name.endswith("~"))
         if path.suffix.lower() not in _OTHER_ENDINGS and path.stem.lower() not in _OTHER_NAMES
+        if not _is_rows(path)
     ]
     if not found:
         hint = "put a file in it for each deck, such as `aggro.txt`"
         raise input_error("set-up", f"the folder `{folder}` has no deck lists", str(folder), hint)
     return found
+
+
+def _is_rows(path: Path) -> bool:
+    """`--rows` may have been written beside the decks."""
+    if path.suffix.lower() == ".csv" and is_file(path):
+        with suppress(OSError), path.open("rb") as file:
+            return file.read(64).removeprefix(codecs.BOM_UTF8).startswith(_ROWS)
+    return False

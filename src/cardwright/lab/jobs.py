@@ -117,7 +117,7 @@ def job_for(
         raise ValueError(f"give one deck or bot, or one for each of {players} seats")
     tables = _checked(rules, decks, players, settings, any_deck)
     read = [it.lists[0] for it in tables if decks]
-    names = _told_apart([it.label for it in read] or [_short(it.text) for it in specs])
+    names = _told_apart(_labels(read) or [_short(it.text) for it in specs])
     entrants = tuple(
         Entrant(name, specs[n % len(specs)], read[n], tuple(tables[n].decks[0]))
         if decks
@@ -145,6 +145,18 @@ def _checked(
     if faults:
         raise InputError(list(dict.fromkeys(faults)))
     return tables
+
+
+def _labels(decks: Sequence[Deck]) -> list[str]:
+    """Versions of one deck often share their title, and then their files' names tell them apart."""
+    files = [replace(it, title="").label for it in decks]
+    sharers = Counter(
+        label for label, _ in set(zip((it.label for it in decks), files, strict=True))
+    )
+    return [
+        f"{deck.label} ({file})" if deck.title and sharers[deck.label] > 1 else deck.label
+        for deck, file in zip(decks, files, strict=True)
+    ]
 
 
 def _short(bot: str) -> str:

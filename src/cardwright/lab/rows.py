@@ -4,9 +4,7 @@ import os
 import re
 import secrets
 import shutil
-import tempfile
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from pathlib import Path
 
 import numpy as np
@@ -16,6 +14,7 @@ from cardwright.engine.errors import input_error
 from cardwright.lab.jobs import Job
 from cardwright.lab.names import Names
 from cardwright.lab.outcomes import Outcomes, Whole
+from cardwright.lab.outputs import check_output, writing
 
 ENDINGS = (".parquet", ".csv")
 #: What a spreadsheet would run, or turn into a number, a date or a truth value.
@@ -45,6 +44,7 @@ def game_rows(job: Job, names: Names, games: Outcomes, ranks: Whole, seats: int)
         "seed": pl.Series(games.numbers.astype(np.uint64) + np.uint64(job.seed << 32)),
         "players": pl.Series(np.full(len(games), job.players, np.int8)),
         "winner": _only(alone, pl.Series(entrants).gather(winners)),
+        "winner_seat": _only(alone, pl.Series(won.argmax(axis=1), dtype=pl.Int8)),
         "drawn": pl.Series(games.drawn),
         "failed": pl.Series(games.failed),
         "turns": pl.Series(games.turns, dtype=pl.Int32),
@@ -81,13 +81,13 @@ def _named(numbers: Whole, name_of: Callable[[int], str]) -> pl.Series:
 class RowFile:
     """Rows gather beside the file, which is replaced only once they are all there."""
 
-    def __init__(self, path: str | os.PathLike[str]) -> None:
+    def __init__(self, path: str | os.PathLike[str], job: Job) -> None:
         self._name, self._path = os.fspath(path), Path(os.path.realpath(path))
         ending = Path(path).suffix.lower()
         if ending not in ENDINGS:
             message = f"rows are written as Parquet or CSV, and `{path}` names neither"
             raise input_error("set-up", message, self._name, "end it in `.parquet` or `.csv`")
-        check_writable(path)
+        check_output(path, job)
         self._is_csv, self._parts = ending == ".csv", 0
         self._folder = self._path.parent / f".{secrets.token_hex(8)}.partial"
 
@@ -110,27 +110,6 @@ class RowFile:
 
     def close(self) -> None:
         shutil.rmtree(self._folder, ignore_errors=True)
-
-
-@contextmanager
-def writing(name: str) -> Iterator[None]:
-    try:
-        yield
-    except (OSError, ValueError, pl.exceptions.ComputeError) as error:
-        message = f"cannot write `{name}`: {getattr(error, 'strerror', None) or error}"
-        hint = "name a file in a folder that exists, has room, and may be written to"
-        raise input_error("unwritable-file", message, name, hint) from None
-
-
-def check_writable(path: str | os.PathLike[str]) -> None:
-    """Better found out before the first game than after the last."""
-    with writing(os.fspath(path)):
-        real = Path(os.path.realpath(path))
-        if real.exists():
-            if not real.is_file():
-                raise ValueError("it is not an ordinary file")
-            real.open("r+b").close()
-        tempfile.TemporaryFile(dir=real.parent).close()
 
 
 def _csv(rows: pl.DataFrame, is_first: bool) -> bytes:

@@ -109,7 +109,7 @@ def study(
     trials = usual_trials(planned[0], games) if trials is None else trials
     kept: list[pl.DataFrame] = []
     with ExitStack() as stack:
-        file = None if rows is None else stack.enter_context(closing(RowFile(rows)))
+        file = None if rows is None else stack.enter_context(closing(RowFile(rows, planned[0])))
         runner = stack.enter_context(Runner(jobs, cluster, checkpoint, on_progress))
         found = carry_out(runner, planned, games, trials, file.add if file else kept.append)
         if file:

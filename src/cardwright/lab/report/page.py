@@ -13,11 +13,11 @@ from markupsafe import Markup
 from cardwright.engine.writing import write_all
 from cardwright.lab import wording
 from cardwright.lab.intervals import FALSE_ALARMS
+from cardwright.lab.outputs import check_output
 from cardwright.lab.report import charts
 from cardwright.lab.report.replays import save_replays
 from cardwright.lab.report.style import styled
 from cardwright.lab.report.summary import rows_of
-from cardwright.lab.rows import check_writable
 from cardwright.lab.studies import Study
 
 Saved = Mapping[tuple[int, int], str]
@@ -30,7 +30,8 @@ _LAST_MOVES = 8
 
 def write_page(study: Study, path: str | os.PathLike[str]) -> dict[tuple[int, int], str]:
     """Gives the replays that it saved. The same study gives the same bytes."""
-    check_writable(path)
+    job = next(iter(study._jobs.values()))
+    check_output(path, job)
     saved = save_replays(study, Path(path))
     loader = jinja2.FileSystemLoader(Path(__file__).parent / "templates")
     templates = jinja2.Environment(
@@ -41,7 +42,6 @@ def write_page(study: Study, path: str | os.PathLike[str]) -> dict[tuple[int, in
         lstrip_blocks=True,
     )
     templates.globals.update(say=wording, FALSE_ALARMS=FALSE_ALARMS)
-    job = next(iter(study._jobs.values()))
     with styled():
         sizes = [_size(study, players, saved) for players in sorted(study._jobs)]
     page = templates.get_template("page.html").render(

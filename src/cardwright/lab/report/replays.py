@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from cardwright.engine.errors import LimitError
-from cardwright.lab.rows import writing
+from cardwright.lab.outputs import writing
 from cardwright.lab.studies import Study
 
 #: Each is played again to be saved, and holds a copy of the rules.
