@@ -3,7 +3,8 @@ from typing import Annotated
 
 import typer
 
-from cardwright.cli.output import AsJson, counted, fail, print_json
+from cardwright.cli import printing
+from cardwright.cli.output import AsJson, TuningFile, counted, fail, print_json
 
 
 def export(
@@ -24,6 +25,15 @@ def export(
     force: Annotated[
         bool, typer.Option("--force", help="Replace files in DIR that are in the export's way.")
     ] = False,
+    pdf: Annotated[
+        str | None, typer.Option("--print", metavar="FILE", help="Write the cards as a PDF.")
+    ] = None,
+    paper: printing.PaperSize = None,
+    back: printing.Back = None,
+    decks: printing.Decks = None,
+    fonts: printing.FontFiles = None,
+    assignments: printing.Assignments = None,
+    tuning: TuningFile = None,
     play: Annotated[
         str | None, typer.Option(metavar="FILE", help="Write a moment of a save as a `.play` file.")
     ] = None,
@@ -37,21 +47,28 @@ def export(
     ] = None,
     as_json: AsJson = False,
 ) -> None:
-    """Ship a game as a site or as a module, or write a moment of a saved game as a play.
+    """Ship a game as a site, a module or cards to print, or write a moment of a save as a play.
 
     \b
     Examples:
       cardwright export snakes --web site
       cardwright export snakes --module engine
+      cardwright export snakes --print snakes.pdf --paper letter
       cardwright export match.cwr --play moment.play --decision 40
     """
     from cardwright.engine.errors import LimitError
     from cardwright.language.diagnostics import InputError
 
     form = _chosen_form(
-        {"--web": web, "--module": module, "--play": play},
+        {"--web": web, "--module": module, "--print": pdf, "--play": play},
         {
             "--force": (force or None, "--web", "--module"),
+            "--paper": (paper, "--print"),
+            "--back": (back, "--print"),
+            "--deck": (decks, "--print"),
+            "--font": (fonts, "--print"),
+            "--set": (assignments, "--print"),
+            "--tuning": (tuning, "--print"),
             "--decision": (decision, "--play"),
             "--catalog": (catalog, "--play"),
         },
@@ -59,6 +76,18 @@ def export(
     try:
         if play:
             _write_play(source, play, decision, catalog, as_json)
+        elif pdf:
+            printing.write_pdf(
+                source,
+                pdf,
+                paper=paper or printing.Paper.a4,
+                back=back,
+                decks=decks or [],
+                fonts=fonts or [],
+                assignments=assignments or [],
+                tuning=tuning,
+                as_json=as_json,
+            )
         else:
             _write_folder(source, form.removeprefix("--"), web or module or "", force, as_json)
     except (InputError, LimitError) as error:
