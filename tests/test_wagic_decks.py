@@ -101,3 +101,9 @@ def test_only_the_cards_that_ids_name_are_loaded(imported):
     rules = cardwright.load(imported, executor="python", decks=[deck])
     assert "Heron" not in rules.cards
     assert rules.read_deck(deck).cards == ("RiverKing", "RiverKing", "Otter")
+
+
+def test_a_card_written_by_hand_answers_to_its_id(imported, tmp_path):
+    mine = write(tmp_path, "mine.ledger", f'use "{imported.as_posix()}"\narchetype Kraken\n')
+    rules = cardwright.load(mine, executor="python", decks=[["41", "11"]])
+    assert rules.read_deck(["41", "11"]).cards == ("Kraken", "Otter")

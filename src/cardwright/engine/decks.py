@@ -343,9 +343,10 @@ class DeckReader:
         name = name.strip(_PADDING)
         number = self.numbers.get(name, self.titles.get(folded(name)))
         if number is None and self.printings and (found := self.printings.find(name)):
-            if not found[0].archetype:
-                raise wagic_decks.not_imported(found[0].name, found[0].stopped_by, span)
-            name, number = found[0].name, self.numbers.get(found[0].archetype)
+            name, number = found[0].name, self.numbers.get(found[0].archetype or "")
+            # One that the import could not translate may have been written by hand since.
+            if not found[0].archetype and folded(name) not in self.titles:
+                raise wagic_decks.not_imported(name, found[0].stopped_by, span)
         if number is None:
             name = split_set(name)[0]
             number = self.titles.get(folded(name))

@@ -49,7 +49,7 @@ def cards_named_in(
 def _printed_on(line: str, printings: Printings | None) -> set[str]:
     entry = wagic_decks.entry_on(Span("", text=line[:_CHARACTERS_TRIED])) if printings else None
     found = printings.find(entry[1]) if printings and entry else None
-    return {found[0].archetype} if found and found[0].archetype else set()
+    return {found[0].archetype or found[0].name} if found else set()
 
 
 def _cards_on(line: str, outline: Outline) -> Iterator[str]:
