@@ -37,9 +37,10 @@ def test_rules_check_and_plays_pass(page, tmp_path):
 
 @pages_with("console")
 def test_commands_print_what_is_shown(page, tmp_path):
+    folder = files_of(page, tmp_path)
     for session in blocks(page, "console"):
         for typed, shown in re.findall(r"^\$ cardwright (.*)\n((?:[^$].*\n|\n)*)", session, re.M):
-            done = command(*shlex.split(typed), cwd=files_of(page, tmp_path))
+            done = command(*shlex.split(typed), cwd=folder)
             flags = doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE
             printed = PROGRESS.sub("", done.stderr) + done.stdout
             assert doctest.OutputChecker().check_output(f"{shown.strip()}...", printed, flags), (
