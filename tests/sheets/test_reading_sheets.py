@@ -57,6 +57,7 @@ SAVED = {
     "no last line end": lambda desk: desk.text.rstrip(),
     "short rows": lambda desk: desk.text.replace("Guard,,,", "Guard"),
     "decomposed accents": lambda desk: desk.text.replace("é", "e\u0301"),
+    "colour codes": lambda desk: desk.text.replace("Sentry", "\x1b[32mSentry\x1b[0m"),
     "stray spaces": each_cell(lambda it: f" \u00a0{it}\u200b "),
     "dashes for nothing": each_cell(lambda it: it or "\u2014"),
     "3.0": numbers_as("{}.0"),

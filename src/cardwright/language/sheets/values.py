@@ -10,6 +10,8 @@ from cardwright.language.sheets.markup import NO_RESULT
 from cardwright.language.sources import Source
 
 _ALIKE = str.maketrans("\u2018\u2019\u201c\u201d\u201e\u2212\u2013\u2014", '\'\'"""---')
+#: A terminal would obey these when it shows a card.
+_CONTROLS = re.compile(r"\x1b\[[0-9;]*m|[\x00-\x08\x0e-\x1f\x7f-\x9f]")
 _EMPTY = ("", "-", "--", "n/a")
 _YES = ("yes", "y", "true", "x", "1", "1.0", "1,0", "\u2713", "\u2714", "\u2611", "\u2705")
 _NO = (*_EMPTY, "no", "n", "false", "0", "0.0", "0,0", "\u2610")
@@ -28,7 +30,7 @@ def tidy(text: str) -> str:
     """With plain line ends and nothing invisible, and with no spaces around its lines."""
     if text.isascii() and text.isprintable():
         return text.strip()
-    lines = Source("", unicodedata.normalize("NFC", text)).lines()
+    lines = Source("", unicodedata.normalize("NFC", _CONTROLS.sub("", text))).lines()
     return "\n".join(line.replace("\u00a0", " ").strip() for line in lines).strip()
 
 
