@@ -6,14 +6,20 @@ import json
 import os
 import re
 import sys
+from dataclasses import replace
 from html.parser import HTMLParser
 
 import polars as pl
 import pytest
-from lotteries import DECK_LOTTERY, LOTTERY, deck_folder, simulate
+from lotteries import DECK_LOTTERY, LOTTERY, deck_folder, rules_of, simulate
 
 import cardwright
+from cardwright.kernel.lab import codes
+from cardwright.lab import study
+from cardwright.lab.jobs import job_for
+from cardwright.lab.report.style import label
 from cardwright.lab.rows import as_text
+from cardwright.lab.runner import Runner
 
 MARKUP = "<img src=x onerror=alert(1)> $a$"
 DECKS = {
@@ -51,7 +57,7 @@ def test_a_folder_of_decks_gives_a_page_rows_and_a_summary(tmp_path):
     assert "never played: Brick\nwrote out.html and out.csv" in done.stdout
 
     page = Page(tmp_path / "out.html")
-    assert page.tags.count("svg") == 5
+    assert page.tags.count("svg") == 6
     assert page.tags.count("script") == 1
     assert "img" not in page.tags
     for said in (MARKUP, "</svg><script>alert(2)</script>", "\u86c7", "correlation", "Holm"):
@@ -121,6 +127,43 @@ def test_games_that_pass_a_limit_are_counted_and_saved(more):
         failed = pl.read_parquet("r.parquet").filter("failed")
         assert failed["seed"].to_list() == [it["seed"] for it in report["failures"]]
         assert set(failed["last_move"]) == {"play Snare"}
+
+
+@pytest.mark.parametrize("more", [(), ("--report", "r.html")])
+def test_trials_that_pass_a_limit_are_reported_and_saved(tmp_path, more):
+    sizes = ("--games", 1, "--trials", 30, "--players", 2)
+    done = simulate(LOTTERY, *sizes, "--set", "snare=10", *more)
+    replays = list(tmp_path.glob("r-replays/trial-*.cwr" if more else "limit-*.cwr"))
+    assert done.exit_code == 0
+    assert f"limit in trials: {len(replays)} trials passed a limit" in done.stdout
+    assert "(wares.ledger:" in done.stdout
+    for game in map(cardwright.open_save, replays):
+        with pytest.raises(cardwright.LimitError):
+            game.apply(next(it for it in game.options() if it.text.startswith("play Snare")))
+    assert not more or "be missed" in Page(tmp_path / "r.html").text
+
+
+@pytest.mark.parametrize("bot", ["random", "picky"])
+def test_a_trial_is_replayed_as_it_was_played(bot):
+    plain = job_for(rules_of(LOTTERY), bots=[bot])
+    tried = replace(plain, gathering=codes.TRIALS)
+    with Runner(1) as runner:
+        played = runner.outcomes(tried, range(8))
+    games = [tried.game(it) for it in range(8)]
+    assert [it.winners[0] for it in games] == played.won.argmax(axis=1).tolist()
+    assert [it.decisions for it in games] == played.decisions.tolist()
+    assert games != [plain.game(it) for it in range(8)]
+
+
+def test_the_summary_names_no_card_that_luck_alone_picked_out():
+    settings = {"Gem.worth": 0}
+    found = study(rules_of(LOTTERY), 60, trials=0, players=2, seed=1, settings=settings)
+    assert found.cards["adjusted_low"].max() > 0
+    assert "no card stands out" in str(found)
+
+
+def test_long_names_keep_their_ends_in_charts():
+    assert label("Control Warrior of the North v2", 22) == "Control Warrio\u2026orth v2"
 
 
 def test_a_report_is_written_even_if_no_game_finishes(tmp_path):

@@ -63,15 +63,18 @@ class Match:
 
         Raises the `LimitError` of one that fails before its first decision.
         """
-        seed, turned = self._terms_of(number)
-        game = self._opened(seed, turned)
+        game = self.opening(number)
         with suppress(LimitError):
-            if not self.is_random:
-                self.play_on(game, number)
-            choices = PlayOutChoices(*seed_words(seed))
-            while options := game.options():
-                game.apply(options[choices.among(len(options))])
+            self.step_on(game, number)
         return game
+
+    def step_on(self, game: Game, number: int, wrap: Callable[[Bot], Bot] | None = None) -> None:
+        """As `play_on`, but random bots too make the choices that they make in a batch."""
+        if not self.is_random:
+            self.play_on(game, number, wrap)
+        choices = PlayOutChoices(*seed_words(self._terms_of(number)[0]))
+        while options := game.options():
+            game.apply(options[choices.among(len(options))])
 
     def lost_process(self, number: int, results: Results | None = None) -> BotError:
         names = {it.text for it in self.players if isinstance(it, Spec) and not it.mindset}

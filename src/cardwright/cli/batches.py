@@ -24,6 +24,8 @@ if TYPE_CHECKING:
     from cardwright.lab.runner import Runner
     from cardwright.language.diagnostics import InputError
 
+    Replayer = Job | Callable[[int], Game]
+
 Decks = Annotated[
     list[str] | None,
     typer.Option(
@@ -198,13 +200,15 @@ def blame_limits(failed: int, failures: Sequence["Failure"]) -> None:
         raise typer.Exit(1)
 
 
-def save_failures(
-    source: "Job | Callable[[int], Game]", failures: Sequence["Failure"]
-) -> list[str | None]:
+def save_failures(source: "Replayer", failures: Sequence["Failure"]) -> list[str | None]:
+    return save_each([(source, it) for it in failures])
+
+
+def save_each(failures: "Sequence[tuple[Replayer, Failure]]") -> list[str | None]:
     """Save the games that passed a limit, each up to the decision that does it."""
-    replayed = source if callable(source) else source.game
     names = []
-    for seed in (it.seed for it in failures):
+    for source, failure in failures:
+        replayed, seed = source if callable(source) else source.game, failure.seed
         what = f"the game with seed {seed}"
         names.append(_saved(f"limit-{seed}", partial(replayed, seed % 2**32), what))
     if saved := [it for it in names if it]:

@@ -16,7 +16,7 @@ from cardwright.cli.batches import (
     listed_decks,
     need_extra,
     running,
-    save_failures,
+    save_each,
 )
 from cardwright.cli.output import AsJson, counted, print_json, print_table
 from cardwright.cli.simulate import settings_from
@@ -132,8 +132,7 @@ def compare(
     sys.stdout.flush()
     for warning in result.warnings:
         print(f"warning: {warning}", file=sys.stderr)
-    for job, failure in failures.kept:
-        save_failures(job, [failure])
+    save_each(failures.kept)
     if failures.count:
         raise typer.Exit(1)
 

@@ -9,13 +9,21 @@ from typing import TYPE_CHECKING, Any
 
 import typer
 
-from cardwright.cli.batches import blame_limits, refuse, results_data, running, save_failures
+from cardwright.cli.batches import (
+    blame_limits,
+    refuse,
+    results_data,
+    running,
+    save_each,
+    save_failures,
+)
 from cardwright.cli.output import print_json
 
 if TYPE_CHECKING:
     from cardwright.engine.rules import DeckLike, Rules
     from cardwright.engine.settings import SettingValue
     from cardwright.lab.jobs import Job
+    from cardwright.lab.report.replays import Saved
     from cardwright.lab.studies import Study
 
 
@@ -68,6 +76,7 @@ def run_study(
     as_json: bool,
 ) -> None:
     from cardwright.lab.outputs import check_output
+    from cardwright.lab.report.replays import Example
     from cardwright.lab.rows import RowFile
     from cardwright.lab.studies import carry_out, usual_trials
     from cardwright.language.diagnostics import InputError
@@ -78,7 +87,7 @@ def run_study(
     if (seatings := max(len(it.seatings) for it in planned)) > wanted.games:
         print(f"it takes {seatings:,} games for all to meet in every seat", file=sys.stderr)
     out, started, cpu_started = sys.stdout, time.perf_counter(), time.process_time()
-    saved: dict[tuple[int, int], str] = {}
+    saved: Saved = {}
     with ExitStack() as stack:
         try:
             if wanted.report is not None:
@@ -102,9 +111,11 @@ def run_study(
             saved = write_page(study, wanted.report)
 
     job, results = planned[0], study._results[planned[0].players]
-    replays = [saved.get((job.players, it.seed % 2**32)) for it in results.failures]
+    replays = [saved.get(Example(job.players, it.seed % 2**32)) for it in results.failures]
     if wanted.report is None:
         replays = save_failures(job, results.failures)
+        others = [(it, one) for it in planned[1:] for one in study._results[it.players].failures]
+        save_each(others + [one for it in study._failed_trials.values() for one in it.kept])
     seconds = time.perf_counter() - started
     if as_json:
         bots = [it.bot.text for it in job.entrants] * (len(results.wins) // len(job.entrants))
@@ -117,10 +128,11 @@ def run_study(
     blame_limits(sum(it.failed for it in study._results.values()), failures)
 
 
-def _tables(study: "Study", saved: Mapping[tuple[int, int], str]) -> dict[str, Any]:
+def _tables(study: "Study", saved: "Saved") -> dict[str, Any]:
+    from cardwright.lab.report.replays import examples_of
+
     names = [it.name for it in fields(study) if it.name != "games" and it.name[0] != "_"]
     tables = {name: getattr(study, name).to_dicts() for name in names}
     for flag in tables["flags"]:
-        games = ((flag["players"], number) for number in flag["examples"])
-        flag["replays"] = [saved[it] for it in games if it in saved]
+        flag["replays"] = [saved[it] for it in examples_of(flag) if it in saved]
     return tables

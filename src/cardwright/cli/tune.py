@@ -20,7 +20,7 @@ from cardwright.cli.batches import (
     listed_decks,
     need_extra,
     running,
-    save_failures,
+    save_each,
 )
 from cardwright.cli.output import AsJson, TuningFile, counted, print_json, print_table
 from cardwright.cli.simulate import settings_from
@@ -111,8 +111,7 @@ def tune(
     sys.stdout.flush()
     if result.failed:
         print(f"warning: {counted(result.failed, 'game')} passed a limit", file=sys.stderr)
-    for failed_job, failure in search.failures.kept:
-        save_failures(failed_job, [failure])
+    save_each(search.failures.kept)
     if not result.met:
         raise typer.Exit(1)
 

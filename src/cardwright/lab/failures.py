@@ -1,4 +1,4 @@
-"""The games that passed a limit, over the many jobs of one comparison or search."""
+"""The games that passed a limit, over the many jobs of one run."""
 
 from dataclasses import dataclass, field
 
@@ -17,6 +17,9 @@ class Failures:
     def play(self, runner: Runner, games: range, *jobs: Job) -> list[Outcomes]:
         played = runner.outcomes_of([(job, games) for job in jobs])
         for job, outcomes in zip(jobs, played, strict=True):
-            self.count += int(outcomes.failed.sum())
-            self.kept += [(job, it) for it in outcomes.failures][: FAILURES_KEPT - len(self.kept)]
+            self.add(job, outcomes)
         return played
+
+    def add(self, job: Job, outcomes: Outcomes) -> None:
+        self.count += int(outcomes.failed.sum())
+        self.kept += [(job, it) for it in outcomes.failures][: FAILURES_KEPT - len(self.kept)]

@@ -1,11 +1,14 @@
 """What a designer should look at, each with games that show it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from pathlib import Path
 from typing import Any, NamedTuple
 
 import polars as pl
 
+from cardwright.bots.results import Failure
 from cardwright.lab.card_estimates import DEAD_RATE, DOMINANT_EFFECT
+from cardwright.lab.failures import Failures
 from cardwright.lab.game_figures import histogram
 from cardwright.lab.game_sums import EXAMPLES, RESULTS, GameSums
 from cardwright.lab.intervals import FALSE_ALARMS, quantile
@@ -15,8 +18,10 @@ from cardwright.lab.wording import counted, percent, points
 
 #: A game has stalled if it lasts this many times as long as the median, and is far out besides.
 _STALL_FACTOR = 3
+#: Its examples are the numbers of trials, and not of games.
+TRIAL_LIMIT = "limit in trials"
 #: In order of urgency.
-SORTS = ("limit", "stall", "dominant", "suspect", "never played", "dead")
+SORTS = ("limit", TRIAL_LIMIT, "stall", "dominant", "suspect", "never played", "dead")
 
 Row = dict[str, Any]
 
@@ -29,8 +34,14 @@ class Flag(NamedTuple):
     examples: list[int]
 
 
-def flags(sums: GameSums, names: Names, cards: pl.DataFrame | None) -> pl.DataFrame:
-    found = [*_limits(sums), *_stalls(sums, names)]
+def flags(
+    sums: GameSums, names: Names, cards: pl.DataFrame | None, trials: Failures
+) -> pl.DataFrame:
+    found = [
+        *_limits("limit", "game", sums.count("failed"), sums.failures),
+        *_limits(TRIAL_LIMIT, "trial", trials.count, [it for _, it in trials.kept]),
+        *_stalls(sums, names),
+    ]
     if cards is not None:
         rows = cards.to_dicts()
         found += [*_strong(rows), *_unused(sums.job, names, rows, sums.games)]
@@ -39,12 +50,13 @@ def flags(sums: GameSums, names: Names, cards: pl.DataFrame | None) -> pl.DataFr
     return pl.DataFrame([tuple(it) for it in found], schema, orient="row")
 
 
-def _limits(sums: GameSums) -> Iterator[Flag]:
-    if failed := sums.count("failed"):
-        error = sums.failures[0].error
-        where = f" ({error.lines[0]})" if error.lines else ""
-        detail = f"{counted(failed, 'game')} passed a limit. In the first, {error.message}{where}"
-        yield Flag("limit", None, None, detail, [it.seed % 2**32 for it in sums.failures])
+def _limits(sort: str, noun: str, failed: int, first: Sequence[Failure]) -> Iterator[Flag]:
+    if failed:
+        error = first[0].error
+        # A page is passed around, so it does not tell of its author's folders.
+        where = "".join(f" ({Path(it.file).name}:{it.line})" for it in error.lines[:1])
+        detail = f"{counted(failed, noun)} passed a limit. In the first, {error.message}{where}"
+        yield Flag(sort, None, None, detail, [it.seed % 2**32 for it in first])
 
 
 def _stalls(sums: GameSums, names: Names) -> Iterator[Flag]:

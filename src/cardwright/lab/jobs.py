@@ -81,6 +81,10 @@ class Job:
 
     def game(self, number: int) -> Game:
         """That game again, with its history; up to the limit, if it passed one."""
+        if self.gathering == codes.TRIALS:
+            from cardwright.lab.playing import replayed_trial
+
+            return replayed_trial(self, number)
         return self.match(number).replayed(number)
 
     def play(self, first: int, games: int) -> Played:

@@ -1,5 +1,6 @@
 """Plays some of a job's games in the lab's variant of the module."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import chain
 
@@ -10,6 +11,7 @@ from cardwright.bots.matches import bots_seed
 from cardwright.bots.protocol import Bot, BotError
 from cardwright.bots.results import FAILURES_KEPT, Failure
 from cardwright.engine.errors import LimitError
+from cardwright.engine.game import Game
 from cardwright.engine.machine import Machine, as_signed, seed_words
 from cardwright.engine.options import Option
 from cardwright.engine.views import View
@@ -110,3 +112,25 @@ def _from_python(job: Job, machine: Machine, number: int) -> int:
         raise
     game._machine()
     return machine.exports["close_game"](False)
+
+
+def replayed_trial(job: Job, number: int) -> Game:
+    """A bar only takes options away, so the moves that were allowed make an ordinary game."""
+    game, match = job.match(number).opening(number), job.match(number, job.variant.rules)
+    machine = job.variant.rules._machine()
+    _enter(job, machine)
+    _begin_series(job, machine, range(number, number + 1))
+    machine.exports["open_game"]()
+
+    def follow(trial: Game, _log: bytes | None) -> None:
+        if trial.decisions > game.decisions and trial._past:
+            game.apply(str(trial._past[0][2]))
+
+    try:
+        trial = match.opening(number)
+        trial._listeners.append(follow)
+        with suppress(LimitError):
+            match.step_on(trial, number, lambda bot: _Unwatched(bot, machine))
+    finally:
+        machine.exports["close_game"](True)
+    return game

@@ -19,6 +19,7 @@ from cardwright.kernel.lab import codes
 from cardwright.lab import card_figures, game_figures
 from cardwright.lab.card_sums import CardSums, block_for
 from cardwright.lab.deck_folders import is_deck_folder
+from cardwright.lab.failures import Failures
 from cardwright.lab.flags import flags
 from cardwright.lab.game_sums import GameSums
 from cardwright.lab.jobs import Job, job_for
@@ -54,6 +55,7 @@ class Study:
     #: By the number of players, the usual one first.
     _jobs: Mapping[int, Job] = field(kw_only=True)
     _results: Mapping[int, Results] = field(kw_only=True)
+    _failed_trials: Mapping[int, Failures] = field(kw_only=True)
 
     def game(self, number: int, players: int | None = None) -> Game:
         """That game again, ready to save: whole, or up to the decision that passed a limit."""
@@ -173,17 +175,26 @@ def carry_out(
             on_rows(game_rows(job, names, block, ranks, seats))
 
     tables, results = {}, {}
+    failed_trials = {it.players: Failures() for it in jobs}
     for job in jobs:
         names = Names(job)
         sums = GameSums(job, partial(add_rows, job, names))
-        tables[job.players] = _tables(runner, sums, names, games, trials)
+        tables[job.players] = _tables(
+            runner, sums, names, games, trials, failed_trials[job.players]
+        )
         results[job.players] = sums.results
     joined = {
         name: pl.concat(_with_players(tables[it][name], it) for it in sorted(tables))
         for name in tables[seats]
     }
     by_players = {it.players: it for it in jobs}
-    return Study(**joined, games=pl.DataFrame(), _jobs=by_players, _results=results)
+    return Study(
+        **joined,
+        games=pl.DataFrame(),
+        _jobs=by_players,
+        _results=results,
+        _failed_trials=failed_trials,
+    )
 
 
 def _with_players(table: pl.DataFrame, players: int) -> pl.DataFrame:
@@ -191,7 +202,12 @@ def _with_players(table: pl.DataFrame, players: int) -> pl.DataFrame:
 
 
 def _tables(
-    runner: Runner, sums: GameSums, names: Names, games: int, trials: int | None
+    runner: Runner,
+    sums: GameSums,
+    names: Names,
+    games: int,
+    trials: int | None,
+    failed_trials: Failures,
 ) -> dict[str, pl.DataFrame]:
     job, blocks = sums.job, (block_for(games), block_for(trials or 1))
     watched = job if trials is None else replace(job, gathering=codes.OFFERS, block=blocks[0])
@@ -201,11 +217,11 @@ def _tables(
         spared = (*staples, *names.legend.not_cards)
         tried = replace(job, gathering=codes.TRIALS, block=blocks[1], spared=spared)
         wanted.append((tried, range(trials)))
-    tallies, failed_trials = [CardSums(it) for it in blocks], 0
+    tallies = [CardSums(it) for it in blocks]
     for is_trial, outcomes, played in runner.play_all(wanted):
         tallies[is_trial].add(played)
         if is_trial:
-            failed_trials += int(outcomes.failed.sum())
+            failed_trials.add(tried, outcomes)
         else:
             sums.add(outcomes)
     sums.finish()
@@ -213,7 +229,7 @@ def _tables(
     by_entrant = card_figures.cards(job, names, staples, tallies[0], tallies[1], True)
     overview = game_figures.overview(sums, names)
     return {
-        "overview": overview.with_columns(trials=trials or 0, failed_trials=failed_trials),
+        "overview": overview.with_columns(trials=trials or 0, failed_trials=failed_trials.count),
         "entrants": game_figures.entrants(sums),
         "matchups": game_figures.matchups(sums),
         "seats": game_figures.seats(sums),
@@ -224,5 +240,5 @@ def _tables(
         "last_moves": game_figures.last_moves(sums, names),
         "cards": cards.drop(card_figures.INNER),
         "cards_by_entrant": by_entrant.drop(card_figures.INNER),
-        "flags": flags(sums, names, None if trials is None else cards),
+        "flags": flags(sums, names, None if trials is None else cards, failed_trials),
     }

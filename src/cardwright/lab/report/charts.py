@@ -17,7 +17,7 @@ from cardwright.lab.wording import move
 Row = dict[str, Any]
 
 #: In inches, at which the page shows a chart's text at the size of its own.
-_WIDE, _NARROW, _ROW = 10.2, 4.9, 0.25
+_WIDE, _NARROW, _PHONE, _ROW = 10.2, 4.9, 4.2, 0.25
 #: Beyond so many entrants, a cell has no room for its figure.
 _MOST_LABELLED = 20
 _MOST_BARS = 60
@@ -73,11 +73,13 @@ def matrix(rows: Sequence[Row], names: Sequence[str]) -> str:
         down, across = places[row["entrant"]], places[row["opponent"]]
         grid[down, across] = row["ahead"]
         if size <= _MOST_LABELLED:
-            colour = "white" if abs(row["ahead"] - 0.5) > 0.36 else INK
+            colour = INK if 0.1 <= row["ahead"] < 0.85 else "white"
             is_clear = not row["ahead_low"] <= 0.5 <= row["ahead_high"]
             terms: Row = {"ha": "center", "va": "center", "color": colour}
+            # Halves go to the even number, so that a cell and its opposite make 100.
+            share = round(round(100 * row["ahead"], 6))
             weight = "bold" if is_clear else "normal"
-            axes.text(across, down - 0.13, f"{row['ahead']:.0%}", weight=weight, **terms)
+            axes.text(across, down - 0.13, f"{share}%", weight=weight, **terms)
             spread = f"{100 * row['ahead_low']:.0f}\u2013{100 * row['ahead_high']:.0f}"
             axes.text(across, down + 0.24, spread, size=7, **terms)
     edges = np.arange(size + 1) - 0.5
@@ -156,11 +158,15 @@ def _colours(rows: Sequence[Row], measure: str) -> list[str]:
     ]
 
 
-def cards(rows: Sequence[Row]) -> str:
-    """Side by side: how often each move is made, what that goes with, and what it causes."""
+def cards(rows: Sequence[Row], is_narrow: bool = False) -> str:
+    """Side by side: how often each move is made, what that goes with, and what it causes.
+
+    A phone has room for only the last of those that is known.
+    """
     titles = {"rate": "Rate", "adjusted": "Adjusted gap (correlation)", "effect": "Effect (causal)"}
     measures = [it for it in titles if any(row[it] is not None for row in rows)]
-    figure = Figure((_WIDE, 0.9 + 0.9 * _ROW * max(3, len(rows))))
+    measures = measures[-1:] if is_narrow else measures
+    figure = Figure((_PHONE if is_narrow else _WIDE, 0.9 + 0.9 * _ROW * max(3, len(rows))))
     widths = [2 if it == "rate" else 3 for it in measures]
     panels = figure.subplots(1, len(measures), squeeze=False, width_ratios=widths)[0]
     for axes, measure in zip(panels, measures, strict=True):
@@ -182,5 +188,5 @@ def cards(rows: Sequence[Row]) -> str:
         axes.xaxis.set_major_locator(MaxNLocator(6, steps=[1, 2, 5, 10]))
         axes.xaxis.set_major_formatter(_POINTS)
         axes.set_xlabel("points of win rate")
-    _name_rows(panels[0], [move(it["verb"], it["card"]) for it in rows], 42)
+    _name_rows(panels[0], [move(it["verb"], it["card"]) for it in rows], 26 if is_narrow else 42)
     return svg(figure)

@@ -1,7 +1,6 @@
 """A study as one page, which needs no other file and no network."""
 
 import os
-from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 from urllib.parse import quote
@@ -15,12 +14,10 @@ from cardwright.lab import wording
 from cardwright.lab.intervals import FALSE_ALARMS
 from cardwright.lab.outputs import check_output
 from cardwright.lab.report import charts
-from cardwright.lab.report.replays import save_replays
+from cardwright.lab.report.replays import Saved, examples_of, save_replays
 from cardwright.lab.report.style import styled
 from cardwright.lab.report.summary import rows_of
 from cardwright.lab.studies import Study
-
-Saved = Mapping[tuple[int, int], str]
 
 _CARDS_CHARTED = 30
 #: More rows than this in a table make a browser slow.
@@ -28,7 +25,7 @@ _MOST_CARD_ROWS = 2_500
 _LAST_MOVES = 8
 
 
-def write_page(study: Study, path: str | os.PathLike[str]) -> dict[tuple[int, int], str]:
+def write_page(study: Study, path: str | os.PathLike[str]) -> Saved:
     """Gives the replays that it saved. The same study gives the same bytes."""
     job = next(iter(study._jobs.values()))
     check_output(path, job)
@@ -64,9 +61,10 @@ def _size(study: Study, players: int, saved: Saved) -> dict[str, Any]:
     entrants, seats = rows_of(ranked, players), rows_of(study.seats, players)
     flags = rows_of(study.flags, players)
     for flag in flags:
-        paths = [Path(saved[players, it]) for it in flag["examples"] if (players, it) in saved]
+        paths = {it: Path(saved[it]) for it in examples_of(flag) if it in saved}
         flag["replays"] = [
-            (it.stem, quote(os.fsencode(f"{it.parent.name}/{it.name}"))) for it in paths
+            (example, quote(os.fsencode(f"{it.parent.name}/{it.name}")))
+            for example, it in paths.items()
         ]
     cards = study.cards.filter(players=players)
     by_entrant = study.cards_by_entrant.filter(players=players)
@@ -81,6 +79,7 @@ def _size(study: Study, players: int, saved: Saved) -> dict[str, Any]:
         "last_moves": rows_of(study.last_moves, players)[:_LAST_MOVES],
         "flags": flags,
         "moves": len(cards),
+        "usual_margin": _usual_margin(cards),
         "cards": _commonest(cards),
         "cards_by_entrant": _commonest(by_entrant) if len(entrants) > 1 else [],
         "is_cut": max(len(cards), len(by_entrant)) > _MOST_CARD_ROWS,
@@ -89,6 +88,14 @@ def _size(study: Study, players: int, saved: Saved) -> dict[str, Any]:
     }
     drawn = _charts(study, size) if overview["length"] is not None else {}
     return size | {"charts": {name: Markup(it) for name, it in drawn.items()}}
+
+
+def _usual_margin(cards: pl.DataFrame) -> float | None:
+    """How well the effects are known, which says what a lack of flags is worth."""
+    margin: float | None = cards.select(
+        ((pl.col("effect_high") - pl.col("effect_low")) / 2).median()
+    ).item()
+    return margin
 
 
 def _commonest(cards: pl.DataFrame) -> list[dict[str, Any]]:
@@ -128,4 +135,5 @@ def _charts(study: Study, size: dict[str, Any]) -> dict[str, str]:
         drawn["scores"] = charts.scores(study.scores.filter(players=players), overview["scored_by"])
     if size["charted"]:
         drawn["cards"] = charts.cards(size["charted"])
+        drawn["cards_narrow"] = charts.cards(size["charted"], is_narrow=True)
     return drawn

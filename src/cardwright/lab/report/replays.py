@@ -1,9 +1,11 @@
 """Saves the games that a page gives as examples."""
 
-from collections.abc import Iterator
+from collections.abc import Mapping
 from pathlib import Path
+from typing import Any, NamedTuple
 
 from cardwright.engine.errors import LimitError
+from cardwright.lab.flags import TRIAL_LIMIT
 from cardwright.lab.outputs import writing
 from cardwright.lab.studies import Study
 
@@ -11,32 +13,45 @@ from cardwright.lab.studies import Study
 _MOST_REPLAYS = 40
 
 
-def save_replays(study: Study, page: Path) -> dict[tuple[int, int], str]:
-    """Gives each file's path, by the number of players and the number of its game."""
+class Example(NamedTuple):
+    players: int
+    number: int
+    #: "game" or "trial".
+    sort: str = "game"
+
+
+Saved = Mapping[Example, str]
+
+
+def examples_of(flag: Mapping[str, Any]) -> list[Example]:
+    sort = "trial" if flag["flag"] == TRIAL_LIMIT else "game"
+    return [Example(flag["players"], it, sort) for it in flag["examples"]]
+
+
+def save_replays(study: Study, page: Path) -> Saved:
+    """Gives each file's path."""
     folder, saved = page.with_name(f"{page.stem}-replays"), {}
-    for players, number in _wanted(study):
+    for example in _wanted(study):
+        players, number, sort = example
         size = f"{players}-players-" if len(study._jobs) > 1 else ""
-        path = folder / f"{size}game-{number}.cwr"
+        path = folder / f"{size}{sort}-{number}.cwr"
+        job = study._failed_trials[players].kept[0][0] if sort == "trial" else study._jobs[players]
         try:
-            game = study.game(number, players)
+            game = job.game(number)
         except LimitError:
             # It failed while it was being set up, so there is nothing to replay.
             continue
         with writing(str(folder)):
             folder.mkdir(exist_ok=True)
         game.save(path)
-        saved[players, number] = str(path)
+        saved[example] = str(path)
     return saved
 
 
-def _wanted(study: Study) -> list[tuple[int, int]]:
+def _wanted(study: Study) -> list[Example]:
     """All the games that failed; and within the limit one for each flag, before any has two."""
     flags = study.flags.to_dicts()
-    failed = [(it["players"], n) for it in flags if it["flag"] == "limit" for n in it["examples"]]
-
-    def others() -> Iterator[tuple[int, int]]:
-        for place in range(2):
-            yield from ((it["players"], n) for it in flags for n in it["examples"][place:][:1])
-
-    rest = [it for it in dict.fromkeys(others()) if it not in failed]
-    return failed + rest[:_MOST_REPLAYS]
+    limits = (it for it in flags if it["flag"] in ("limit", TRIAL_LIMIT))
+    failed = [example for it in limits for example in examples_of(it)]
+    others = (one for place in range(2) for it in flags for one in examples_of(it)[place:][:1])
+    return failed + [it for it in dict.fromkeys(others) if it not in failed][:_MOST_REPLAYS]

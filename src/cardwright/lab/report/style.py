@@ -57,7 +57,9 @@ def styled() -> Iterator[None]:
 
 def label(name: str, longest: int = _LONGEST_LABEL) -> str:
     name = " ".join("".join(it if it.isprintable() else " " for it in name).split())
-    return name if len(name) <= longest else name[: longest - 1] + "\u2026"
+    # Versions of a deck mostly differ at the end.
+    tail = longest // 3
+    return name if len(name) <= longest else f"{name[: longest - tail - 1]}\u2026{name[-tail:]}"
 
 
 def svg(figure: Figure) -> str:

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 import polars as pl
+from rich.cells import cell_len, set_cell_size
 
 from cardwright.lab.flags import SORTS
 from cardwright.lab.intervals import FALSE_ALARMS
@@ -28,12 +29,13 @@ def summary(study: Study) -> Iterator[str]:
         if players != min(study._jobs):
             yield ""
         yield f"{counted(overview['games'], 'game')} of {job.rules.name}{size}{trials}"
-        yield from _aligned([*_standings(study, players), ("draws", share(overview, "drawn"))])
+        ties = [("shared wins", share(overview, "shared"))] if overview["shared"] else []
+        ties.append(("draws", share(overview, "drawn")))
+        yield from _aligned([*_standings(study, players), *ties])
         if overview["length"] is not None:
             spread = interval(overview, "length", ",.1f")
-            yield f"{overview['length']:,.1f} {overview['unit']} a game" + f" ({spread})" * bool(
-                spread
-            )
+            length = f"{overview['length']:,.1f} {overview['unit']} a game"
+            yield f"{length} ({spread})" if spread else length
         yield from _cards(study.cards.filter(players=players))
         yield from _flags(rows_of(study.flags, players))
 
@@ -57,9 +59,12 @@ def _cards(cards: pl.DataFrame) -> Iterator[str]:
         measure, best = "effect", proven
         yield "strongest cards, by their effect on winning in the trials:"
     else:
-        measure, best = "adjusted", cards.filter(pl.col("adjusted_low") > 0, ~pl.col("is_staple"))
+        is_clear = (pl.col("adjusted_p") < FALSE_ALARMS) & (pl.col("adjusted") > 0)
+        measure, best = "adjusted", cards.filter(is_clear, ~pl.col("is_staple"))
         if len(best):
             yield "no card is shown to help yet; these go most with winning (a correlation):"
+        elif len(cards):
+            yield "no card stands out, after allowing for how many were tested"
     rows = best.head(_CARDS_SHOWN).to_dicts()
     yield from _aligned([(move(it["verb"], it["card"]), points(it, measure)) for it in rows])
 
@@ -75,5 +80,5 @@ def _flags(flags: list[dict[str, Any]]) -> Iterator[str]:
 
 
 def _aligned(pairs: Sequence[tuple[str, str]]) -> Iterator[str]:
-    width = max((len(label) for label, _ in pairs), default=0)
-    return (f"  {label:{width}}  {figure}".rstrip() for label, figure in pairs)
+    width = max((cell_len(label) for label, _ in pairs), default=0)
+    return (f"  {set_cell_size(label, width)}  {figure}".rstrip() for label, figure in pairs)
