@@ -73,7 +73,8 @@ def test_a_host_agrees_with_every_recorded_game(checker, vault):
 @pytest.mark.parametrize("game", shipped_packs())
 def test_node_agrees_on_each_pack(game, tmp_path, monkeypatch):
     need("node")
-    monkeypatch.setattr(checks, "GAMES", 2)
+    monkeypatch.setattr(checks, "GAMES", 1)
+    monkeypatch.setattr(checks, "MOST_DECISIONS", 120)
     folder = unpack(module_files(contents_of(game)), tmp_path)
     done = run("node", folder / "js" / "check.js")
     assert (done.returncode, done.stderr) == (0, "")

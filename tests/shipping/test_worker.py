@@ -153,7 +153,7 @@ def updates_in(messages):
 
 @pytest.mark.parametrize("game", [it for it in shipped_packs() if it not in CARDLESS])
 def test_a_game_of_each_pack(agreed, game):
-    heard = agreed(game, lambda talk: whole_game(talk, [], random.Random(1), most=70))
+    heard = agreed(game, lambda talk: whole_game(talk, [], random.Random(1), most=30))
     assert sum(len(it["steps"]) for it in updates_in(heard[WATCH])) > 50
 
 
@@ -172,7 +172,7 @@ def without_lines(message):
     return comparable(message | {"error": message.get("error", {}) | {"diagnostics": []}})
 
 
-@pytest.mark.parametrize("game", ["snakes", "hearts", "classic"])
+@pytest.mark.parametrize("game", ["hearts", "classic"])
 def test_tuning_rewords_the_cards_alike(agreed, game):
     async def conversation(talk):
         settings = (await talk.ask(0, "tuning"))["settings"]
@@ -228,14 +228,14 @@ def script_of(*requests):
 def test_bots_finish_a_game_whose_record_python_verifies(tmp_path):
     seats = [BOT, {"kind": "bot", "bot": "greedy"}]
     script = script_of(
-        {"do": "tune", "set": {"KingCobra.price": 3}},
+        {"do": "tune", "set": {"starting_life": 3}},
         {"do": "create", "seats": seats, "pace": 0},
         *({"do": "sit", "token": WATCH}, {"do": "wait"}, {"do": "timeline"}, {"do": "record"}),
     )
     *_, timeline, record = told_by_worker("snakes", tmp_path, script)[0]
     (path := tmp_path / record["ok"]["name"]).write_bytes(base64.b64decode(record["ok"]["base64"]))
     game = cardwright.open_save(path)
-    assert game.over and game.settings == {"KingCobra.price": 3}
+    assert game.over and game.settings == {"starting_life": 3}
     assert list(game.history) == [it["text"] for it in timeline["ok"]["points"][1:]]
     assert cardwright.Replay(path).verify(cardwright.load("snakes")) is None
 

@@ -15,7 +15,7 @@ from cardwright.table.courses import logged_by
 
 VERSION = 1
 GAMES = 6
-_MOST_DECISIONS = 600
+MOST_DECISIONS = 600
 _MADE_UP_DECK = 30
 #: A bot decides, and the game is saved and loaded, once in so many decisions.
 _BOT_GAP, _SAVE_GAP = 10, 25
@@ -79,7 +79,7 @@ def _played(
         yield f"deck {seat} {len(deck.headings)} {int(not faults)} {len(placed)} {words}".rstrip()
     yield f"new {players} {seed % 2**32} {seed >> 32} {_hashes(game, game._listed_chunks()[0])}"
     module_crc = zlib.crc32(contents.edition.module)
-    for step in range(1, _MOST_DECISIONS + 1):
+    for step in range(1, MOST_DECISIONS + 1):
         if not step % _SAVE_GAP or game.over:
             yield f"save {_save_checksum(game, module_crc)}"
         if game.over:

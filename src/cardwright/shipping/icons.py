@@ -4,6 +4,7 @@ import math
 import struct
 import zlib
 from collections.abc import Iterator
+from functools import lru_cache
 from pathlib import Path
 
 from cardwright.engine.errors import input_error
@@ -36,6 +37,7 @@ def own_icon(folder: Path | None) -> tuple[int, bytes] | None:
     return width, content
 
 
+@lru_cache(maxsize=4)
 def drawn_icon(size: int, background: str) -> bytes:
     """All but the background keeps within the circle that a phone's mask spares."""
     pixels = [bytearray(bytes.fromhex(background[1:]) * size) for _ in range(size)]
