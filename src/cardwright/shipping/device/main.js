@@ -7,7 +7,7 @@ import { keepOffline } from "./offline.js";
 
 const UNKEPT = "This browser does not let the page keep games: they last until it is closed.";
 const unkept = h("div", { class: "alarm", role: "alert", hidden: true }, h("p", {}, UNKEPT));
-const waiting = document.querySelector(".waiting");
+const waiting = document.querySelector(".site-loading");
 
 /** @param {string} detail */
 function giveUp(detail) {
