@@ -128,6 +128,15 @@ def test_the_other_roles_and_filters(desk):
     assert desk.catalogue().archetypes["Smith"].art == "art/a.png"
 
 
+@pytest.mark.parametrize(
+    ("name", "identifier"),
+    [("Game", "Game"), ("7 of cups", "Card7OfCups"), ("Jo\u2019s axe (old)", "JosAxeOld")],
+)
+def test_identifiers(desk, name, identifier):
+    desk.put(5, "Card name", name)
+    assert desk.cards()[0][identifier][0] == name
+
+
 def test_rules_may_override_a_row_and_its_template(desk):
     desk.rules(["override archetype Sentry from Spell(9)"])
     assert desk.cards()[1]["Sentry.cost"] == 9

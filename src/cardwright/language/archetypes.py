@@ -76,7 +76,8 @@ class ArchetypeReader:
         own = Effect()
         for line in self.lines_of(template):
             with self.vocabulary.report:
-                if self.archetype.name in self.catalogue.archetypes and _is_start(line):
+                is_card = self.catalogue.archetypes.get(self.archetype.name) is self.archetype
+                if is_card and _is_start(line):
                     self.vocabulary.card_starts.append(line)
                 if line.first in RULE_WORDS:
                     if not own.rules:
