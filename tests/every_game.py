@@ -17,11 +17,6 @@ DECKS = {
     "magic": ["blue_merfolk", "red_burn"],
     "examples/duel_mechanics": ["stone", "storm"],
     "examples/expansion": ["beacon", "harbor"],
-    "examples/sketches/discover.ledger": [
-        ["Class: Mage", "8 Rummage", "8 Archivist", "4 Arcane Missiles"],
-        ["Class: Warrior", "8 Rummage", "8 Archivist", "4 Whirlwind"],
-    ],
-    "examples/sketches/secret.ledger": [["Class: Mage", "8 Sidestep", "12 Kor'kron Elite"]] * 2,
 }
 MAGIC_DECKS = sorted(path.stem for path in (PACKS / "magic" / "decks").iterdir())
 # Whole games would take most of the laws' time, so these are short, and rich in mana.
