@@ -16,7 +16,7 @@ from cardwright.importers.wagic.script import parse
 from cardwright.importers.wagic.sets import Field
 from cardwright.importers.wagic.spells import spell
 from cardwright.importers.wagic.standing import Reach
-from cardwright.importers.wagic.terms import BASIC_LANDS, SYMBOLS
+from cardwright.importers.wagic.terms import BASIC_LANDS, FLAG_EFFECTS, FLAGS, SYMBOLS
 from cardwright.importers.wagic.triggers import Head
 
 #: For each field of scripts that work off the battlefield, their pile.
@@ -30,6 +30,7 @@ _ZONES = {
 _SCRIPTS = ("auto", "autoskill", "autofacedown", "autofaceup", *_ZONES)
 _DESCRIPTIVE = "name text type subtype power toughness mana color abilities target alias".split()
 _KNOWN = {*_SCRIPTS, *_DESCRIPTIVE, *casting.FIELDS, "grade", "id", "rarity"}
+_KEYWORDS = {*FLAGS, *FLAG_EFFECTS}
 _TAPS_FOR = re.compile(r"\{t\} ?: ?add ?\{([wubrg1])\}")
 _LOYALTY = re.compile(r"counter\(0/0[,.](\d{1,3})[,.]loyalty\)")
 
@@ -85,6 +86,7 @@ def _read(line: Field, read: _Read, draft: Draft) -> None:
 
 def _read_script(line: Field, script: str, read: _Read, draft: Draft) -> None:
     is_own = line.key == "auto" and not draft.is_a("aura")
+    is_own_flag = is_own and not draft.is_a("equipment", "instant", "sorcery")
     if is_own and (mana := _TAPS_FOR.fullmatch(script)):
         read.flags.changes.append(f"TapsFor{SYMBOLS.get(mana[1], 'Colorless')}")
         draft.menu.append(f"{{{mana[1].upper()}}}")
@@ -92,7 +94,7 @@ def _read_script(line: Field, script: str, read: _Read, draft: Draft) -> None:
         read.loyalty += int(loyalty[1])
     elif script.startswith("madness "):
         draft.card.fields.append(replace(line, key="madness", value=script.split()[1]))
-    elif script in ("cascade", "rebound"):
+    elif script in ("cascade", "rebound") or (is_own_flag and script in _KEYWORDS):
         add_flag(read.flags, script)
     else:
         draft.menu += ["ability"] * (line.key == "auto" and "}:" in script)

@@ -57,6 +57,7 @@ def pick(selector: Selector, is_target: bool, context: Context) -> tuple[Thing, 
     libraries = [owner or "players" for owner, pile in selector.zones if pile == "Library"]
     # A search for a kind of card may always fail.
     may_fail = bool(libraries) and bool(selector.tags or selector.without or selector.tests)
+    may_fail |= selector.pile == "Hand" and context.draft.says("may put")
     if may_fail and count and not count.startswith(("up to", "any")):
         count = f"up to {count}"
     optionally = " optionally" if may_fail and not count else ""
@@ -104,6 +105,9 @@ def aimed(node: Aimed, context: Context, times: str) -> Lines:
         return flow.statements(node.body, inner, times)
 
     done = for_each(picked, context, body)
+    if not done and selector.pile == "Hand" and not selector.fixed:
+        # Scripts show a hand by having the player pick a card of it, to no end.
+        return [f"reveal {slot(selector.group())} to {context.you}"]
     needs_one = lines and not picked.many and any(picked.text not in line for line in done)
     return [*lines, *(block(f"if {picked.text}", done) if needs_one else done)]
 

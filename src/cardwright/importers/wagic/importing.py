@@ -102,7 +102,7 @@ def _entries(outcome: Outcome, lexicon: Lexicon, drafts: dict[str, Draft]) -> li
             card.printings,
             stopped.get(name, ""),
             [] if name in stopped else drafts[name].tokens,
-            bool(card.printings) and all(number < 0 for number, _ in card.printings),
+            card.is_token,
             [] if len(drafts[name].menu) < 2 else drafts[name].menu,
         )
         for name, card in lexicon.sets.cards.items()

@@ -50,7 +50,9 @@ class Lexicon:
             self._tags[word] = tag if tag in self.pack_tags else self._new(tag, "Type")
         for card in cards:
             known = self.pack_cards.get(folded(card.name)) if self.card(card.name) is card else None
-            self.archetypes[card.name] = known or self._new(card.name, "Card")
+            self.archetypes[card.name] = known or self._new(
+                card.name, "Token" if card.is_token else "Card"
+            )
 
     def _learn(self, types: str, subtypes: str) -> None:
         family = "CreatureType" if re.search("creature|tribal", types) else ""

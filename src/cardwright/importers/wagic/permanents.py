@@ -21,7 +21,7 @@ from cardwright.importers.wagic.standing import Reach
 from cardwright.importers.wagic.triggers import Head
 
 #: A permanent has done these by the time it has entered.
-_AS_IT_ENTERS = {"tap", "counter(", "copy", "chooseacolor", "maxlevel:"}
+_AS_IT_ENTERS = {"tap", "untap", "counter(", "copy", "chooseacolor", "maxlevel:"}
 
 
 def permanent(scripts: dict[str, list[Script]], context: Context, has_enchant: bool) -> Lines:
@@ -74,7 +74,7 @@ def _borne_by(bearer: Thing, context: Context) -> Context:
 def _arrival(scripts: list[Script], context: Context) -> Lines:
     early = [it for it in scripts if _happens_as_it_enters(it[1], context)]
     lines = choices.lines_together(early, context.body("").late())
-    lines = [re.sub(r"^( *)tap self$", r"\1mark Tapped on self", line) for line in lines]
+    lines = [re.sub(r"^( *)(un)?tap self$", r"\1\2mark Tapped on self", line) for line in lines]
     later = _triggers("Entered", [it for it in scripts if it not in early], context)
     return block("on entering", lines) + later if lines else later
 

@@ -46,6 +46,10 @@ class Card:
         return self.line(key).value
 
     @property
+    def is_token(self) -> bool:
+        return bool(self.printings) and all(number < 0 for number, _ in self.printings)
+
+    @property
     def name(self) -> str:
         return self.get("name")
 
