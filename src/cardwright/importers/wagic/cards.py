@@ -56,7 +56,7 @@ def translated(draft: Draft) -> Lines:
     context, scripts = Context(draft, me, me), read.scripts
     if me.pile == "Stack":
         rules = spell(scripts["auto"], context)
-        if not rules and not written:
+        if not (scripts["auto"] and rules) and not written:
             refuse("a spell with no script")
     else:
         rules = permanents.permanent(scripts, context, "on enchant" in written)

@@ -25,8 +25,8 @@ def spell(scripts: list[Script], context: Context) -> Lines:
                 lines += choices.lines_together(group, context)
             else:
                 lines += choices.for_each(picked, context, partial(_at_subject, group))
-    lines = [*terms, *(context.heading or []), *lines]
-    return block("on effect", lines) if lines and scripts else []
+    lines = [*terms, *(context.heading or []), *lines] if scripts else terms
+    return block("on effect", lines) if lines else []
 
 
 def _at_subject(scripts: list[Script], context: Context) -> Lines:

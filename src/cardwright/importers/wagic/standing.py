@@ -231,9 +231,10 @@ def has_only_rules(effect: Effect, context: Context) -> bool:
     return all(map(is_standing, scripts))
 
 
-def _body(node: Node, context: Context, times: str = "1") -> Lines:
-    inner = in_trigger(context)
+def _body(node: Node, context: Context, times: str, conditions: list[str]) -> Lines:
+    inner = in_trigger(context).late() if conditions else in_trigger(context)
     lines = flow.statements(node, inner, times) if times != "1" else choices.together([node], inner)
+    lines = block(f"if {all_of(conditions)}", lines) if conditions and lines else lines
     return [*(inner.heading or []), *(lines or [choices.NOTHING])]
 
 
@@ -256,7 +257,7 @@ def trigger(head: Head, body: Node, context: Context, reach: Reach) -> Lines:
         reach = reach.when("self.Uses == 0")
     line = head.line("after", reach.conditions, reach.where)
     makes_mana = head.event in ("TappedForMana", "BecameTapped") and "add" in source_of(body)
-    lines = block(line + " at once" * makes_mana, _body(body, context, reach.times))
+    lines = block(line + " at once" * makes_mana, _body(body, context, reach.times, head.later))
     return lines + block(f"{line} at once", "give Uses +1 to self this turn") * head.once_a_turn
 
 
@@ -280,7 +281,7 @@ def _on_state(body: Node, context: Context, reach: Reach) -> Lines:
         # Anything else would happen again at each check.
         refuse("`while` with an effect that leaves it true", ", ".join(heads(body)))
     head = Head("StateChecked").line("after", reach.conditions)
-    return block(f"{head}{reach.where} at once", _body(body, context))
+    return block(f"{head}{reach.where} at once", _body(body, context, "1", []))
 
 
 def _each_step(node: Prefixed, context: Context, reach: Reach) -> Lines:

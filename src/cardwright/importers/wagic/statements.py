@@ -266,13 +266,14 @@ def handed_over(
 def _delayed(when: str, body: Node, context: Context) -> Lines:
     """It ends with the card that it is about. One that is about no card is the player's."""
 
+    is_elsewhere = "checkex" in when or (
+        context.subject.pile != "Battlefield" and "sourceinplay" not in when
+    )
+
     def rules(inner: Context) -> Lines:
         inner = inner.body(THIS_TURN)
         lines = statements(body, inner) or [choices.NOTHING]
-        has_left = context.subject.has_left or context.subject.pile == "Graveyard"
-        where = (
-            " anywhere" if "checkex" in when or (has_left and "sourceinplay" not in when) else ""
-        )
+        where = " anywhere" if is_elsewhere else ""
         return block(f"after {step_event(when, inner)}{where} once", inner.heading or [], lines)
 
     probe = replace(

@@ -39,6 +39,8 @@ class Head:
     conditions: list[str] = field(default_factory=list)
     #: What `trigger[to]`, `trigger[from]` and `thatmuch` stand for in its body.
     things: dict[str, Thing] = field(default_factory=dict)
+    #: What must hold as it resolves.
+    later: list[str] = field(default_factory=list)
     once: bool = False
     once_a_turn: bool = False
     #: Where its card must be, if that is not where the script line is in force.
@@ -117,7 +119,10 @@ def heads_of(words: tuple[Word, ...], context: Context) -> list[Head]:
     for word in event.words:
         refuse(f"{shown(word)} with trigger {shown(words[0])}", word.text)
     for head in heads:
-        head.conditions += guards
+        # These are raised while the card is still there, but Wagic counts once it has gone.
+        is_early = head.event in ("Died", "Left")
+        head.later = [it for it in guards if is_early and re.search(r"\b(count of|no|any) ", it)]
+        head.conditions += [it for it in guards if it not in head.later]
         head.once, head.once_a_turn = once, once_a_turn
     return heads
 
