@@ -14,7 +14,7 @@ from cardwright.engine.card_index import read_index
 from cardwright.importers import report
 from cardwright.importers.checking import REFUSED
 from cardwright.importers.folder import write_folder
-from cardwright.importers.wagic.importing import import_wagic, lexicon_of, translate
+from cardwright.importers.wagic.importing import import_wagic
 from cardwright.importers.wagic.sets import read_sets
 
 HERE = Path(__file__).with_name("wagic")
@@ -207,12 +207,11 @@ def test_a_mangled_script_is_translated_into_sound_rules_or_refused(tmp_path):
     assert 100 < report.counts(outcome)[0] < 1000
 
 
-def test_most_of_wagics_own_cards_are_translated(shared):
+def test_most_of_wagics_own_cards_import(shared, wagic_cards):
     sets = read_sets(shared / "wagic" / "sets")
-    outcome, _ = translate(sets, lexicon_of(sets))
-    outcome.drop_dependents()
-    assert report.counts(outcome)[0] >= 11_500
-    failed = {it.name for it in outcome.failures}
+    failed = {it.name for it in read_index(wagic_cards).cards if not it.archetype}
+    assert len(sets.cards) == 11_960
+    assert len(sets.cards) - len(failed) >= 11_500
     for code in ("M10", "10E"):
         scripted = {
             card.name

@@ -73,7 +73,6 @@ _RULES = {
           deal 1 to holder""",
     1156: """
         on effect
-          cost pay X in {B}
           target one Creature plus players
           let most = if target in players then target.Life else target.Toughness
           deal X to target
