@@ -111,6 +111,10 @@ def test_it_says_when_the_games_run_out_before_the_precision(coin):
     assert re.fullmatch(r"with random, 300 games gave only ± [78][.\d]* points", *result.warnings)
 
 
+def test_one_game_claims_no_more_doubt_than_there_can_be(coin):
+    assert compare(coin, games=1)["seat 0"].margin == 100
+
+
 def test_a_pair_with_a_failed_game_is_counted_and_left_out(coin):
     result = compare(coin, after={"stalls": 10}, games=200)
     assert 8 <= result.failed <= 35

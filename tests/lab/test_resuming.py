@@ -117,6 +117,22 @@ def test_no_edit_is_answered_with_old_games(tmp_path):
     assert simulate(*arguments, *own).stderr == ""
 
 
+def test_an_edit_to_what_a_bot_imports_while_it_plays_is_noticed(tmp_path, monkeypatch):
+    monkeypatch.setattr(sys, "path", [*sys.path])
+    text = (
+        "class Bot:\n  def choose(_, view):\n    from late.a import b\n    return view.options[b.N]"
+    )
+    bot = write(tmp_path, "late_bot.py", text)
+    write(tmp_path / "late" / "a", "b.py", "from ..c import N")
+    arguments = (LOTTERY, "--checkpoint", tmp_path / "kept", "--games", 2, "--bot", f"{bot}:Bot")
+    for pick, said in ((0, ""), (0, "2 games came from an earlier run\n"), (-1, "")):
+        write(tmp_path / "late", "c.py", f"N = {pick}")
+        assert simulate(*arguments).stderr == said
+        # As in a new process.
+        for name in ("late", "late.a", "late.a.b", "late.c"):
+            sys.modules.pop(name, None)
+
+
 def test_damaged_chunks_are_played_again_and_other_formats_are_refused(tmp_path):
     arguments = (LOTTERY, "--checkpoint", tmp_path, "--games", 200, "--json")
     whole = totals(simulate(*arguments))

@@ -157,23 +157,6 @@ def _look_in(folder: Path) -> None:
         importlib.invalidate_caches()
 
 
-def own_modules(spec: Spec) -> list[ModuleType]:
-    """Those loaded from the folder of a user's bot, unless that is where packages are installed."""
-    home = sys.modules.get(getattr(spec.with_maker().maker, "__module__", ""))
-    if not home or not (file := getattr(home, "__file__", None)):
-        return []
-    depth = home.__name__.count(".") + (Path(file).stem == "__init__")
-    folder = Path(file).resolve().parents[depth]
-    found = []
-    for name, module in list(sys.modules.items()):
-        path = Path(getattr(module, "__dict__", {}).get("__file__") or "/").resolve()
-        is_installed = {"site-packages", "dist-packages"} & set(path.parts)
-        is_ours = name.partition(".")[0] in ("cardwright", "__main__", *sys.stdlib_module_names)
-        if path.is_relative_to(folder) and path.suffix == ".py" and not (is_installed or is_ours):
-            found.append(module)
-    return found
-
-
 @cache
 def _run_file(path: Path) -> ModuleType:
     _look_in(path.parent)

@@ -156,7 +156,8 @@ def _show(result: "Comparison") -> None:
         sign = "%" if shift.unit == "points" else " "
         levels = (f"{it:.{shift.digits}f}{sign}" for it in (shift.before, shift.after))
         rows.append((shift.name, *levels, str(shift), "*" if shift.found else ""))
-    print_table(rows)
+    if result.failed < result.games:
+        print_table(rows)
     found = "; * is more than chance" if any(it.found for it in result.shifts) else ""
     games = f"{counted(result.games, 'game')} a side with {', '.join(result.bots)}"
     print(f"{games}, of which {result.differing:,} ended differently{found}")

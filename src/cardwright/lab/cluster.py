@@ -17,7 +17,8 @@ import distributed
 from distributed import Client, KilledWorker, WorkerPlugin, get_worker
 
 from cardwright.bots.chunks import Crew, Result, Work, timed
-from cardwright.bots.specs import Spec, own_modules
+from cardwright.bots.own_code import own_modules
+from cardwright.bots.specs import Spec
 from cardwright.compiler.products import toolchain_digest
 from cardwright.engine.errors import input_error
 from cardwright.language.diagnostics import InputError

@@ -3,7 +3,7 @@
 import os
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from math import erfc, hypot, sqrt
+from math import erfc, hypot, inf, sqrt
 
 import numpy as np
 
@@ -189,6 +189,11 @@ class _Figure:
         step = 100 if self.measure.is_rate else max(1, sqrt(2 * self.before.variance))
         return self.change.error(step)
 
+    @property
+    def margin(self) -> float:
+        """After a handful of games, it need only reach every change that a rate can make."""
+        return min(Z * self.error, 100 + abs(self.change.mean) if self.measure.is_rate else inf)
+
 
 class _Pairs:
     def __init__(self, sides: Sides) -> None:
@@ -235,7 +240,7 @@ class _Pairs:
                 it.measure.unit,
                 it.before.mean,
                 it.before.mean + it.change.mean,
-                Z * it.error,
+                it.margin,
                 bool(chance < FALSE_ALARMS),
             )
             for it, chance in zip(figures, chances, strict=True)

@@ -17,7 +17,11 @@ def writing(name: str) -> Iterator[None]:
     try:
         yield
     except (OSError, ValueError, pl.exceptions.ComputeError) as error:
-        message = f"cannot write `{name}`: {getattr(error, 'strerror', None) or error}"
+        cause = getattr(error, "strerror", None) or error
+        if isinstance(error, pl.exceptions.ComputeError):
+            # Polars blames the format for a write that falls short.
+            cause = f"the disk may be full ({error})"
+        message = f"cannot write `{name}`: {cause}"
         hint = "name a file in a folder that exists, has room, and may be written to"
         raise input_error("unwritable-file", message, name, hint) from None
 

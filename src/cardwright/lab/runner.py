@@ -12,8 +12,9 @@ from weakref import WeakSet
 from cardwright.bots.batches import MOST_GAMES, summed
 from cardwright.bots.chunks import Chunk, Crew, Request, Result, check_range
 from cardwright.bots.matches import Match
+from cardwright.bots.own_code import own_code
 from cardwright.bots.results import Results
-from cardwright.bots.specs import Spec, own_modules
+from cardwright.bots.specs import Spec
 from cardwright.engine import cache
 from cardwright.engine.game import Game
 from cardwright.engine.loading import content_key
@@ -169,7 +170,6 @@ class Runner:
 
 def _key(rules: Rules, bots: Sequence[Spec], *terms: object) -> str:
     """Of all that a game's result depends on, so that no edit is ever answered with old games."""
-    modules = {module for bot in set(bots) for module in own_modules(bot)}
-    code = sorted(Path(it.__file__ or "").read_bytes() for it in modules)
+    code = sorted({text for bot in set(bots) for text in own_code(bot)})
     minds = [(it.mindset or it.text, it.seconds) for it in bots]
     return cache.key_for([content_key(rules._bundle), repr((VERSION, minds, code, terms))])
