@@ -116,3 +116,13 @@ def test_the_bots_must_fit_the_decks(run, folder, verb):
     done = run(verb, "lottery", *rest, "--deck", folder / "decks", *["--bot", "random"] * 2)
     assert done.exit_code == 2
     assert "one for each of 3 decks" in done.stderr
+
+
+@pytest.mark.parametrize(
+    "verb", ["compare --set Imp.power=1", "tune --vary most_power=8..9 --target seats --trials 1"]
+)
+def test_a_line_that_is_taken_for_a_title_is_named(run, tmp_path, verb):
+    verb, *rest = verb.split()
+    deck = write(tmp_path, "typo.txt", "Monday\n2 Imp\n")
+    done = run(verb, "lottery", *rest, "--deck", deck, "--any-deck", "--games", 2)
+    assert done.stderr.count("took `Monday` for a title") == 1

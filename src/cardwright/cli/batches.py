@@ -83,6 +83,13 @@ def listed_decks(decks: list[str] | None, bots: list[str] | None) -> "Sequence[D
     return lists
 
 
+def say_skipped(*jobs: "Job") -> None:
+    """A title cannot be told from a mistyped line, so say what the decks left out."""
+    decks = [it.deck for job in jobs for it in job.entrants if it.deck]
+    for line in dict.fromkeys(f"{it.name}: {note}" for it in decks for note in it._notes):
+        print(line, file=sys.stderr)
+
+
 def need_extra(as_json: bool, extra: str = "lab") -> None:
     from cardwright.engine.errors import input_error
     from cardwright.lab.extras import need

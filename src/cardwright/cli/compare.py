@@ -17,6 +17,7 @@ from cardwright.cli.batches import (
     need_extra,
     running,
     save_each,
+    say_skipped,
 )
 from cardwright.cli.output import AsJson, counted, print_json, print_table
 from cardwright.cli.simulate import settings_from
@@ -123,6 +124,7 @@ def compare(
         plan = comparing.plan_for(
             rules, lists, change, bots or ["random"], also_bot, players, seed, any_deck
         )
+        say_skipped(plan[0].before, plan[0].after)
         result = comparing.run(plan, games, precision, runner, failures)
 
     if as_json:

@@ -16,6 +16,7 @@ from cardwright.cli.batches import (
     running,
     save_each,
     save_failures,
+    say_skipped,
 )
 from cardwright.cli.output import print_json
 
@@ -61,9 +62,7 @@ def planned_jobs(
         jobs = [planned_job(it, *terms) for it in (counts if wanted.has_cards else counts[:1])]
     if swap_seats is False and len(jobs[0].seatings) > 1:
         raise typer.BadParameter("give one deck or bot for each seat", param_hint="--fixed-seats")
-    for deck in (it.deck for it in jobs[0].entrants if it.deck):
-        for note in deck._notes:
-            print(f"{deck.name}: {note}", file=sys.stderr)
+    say_skipped(jobs[0])
     return jobs
 
 

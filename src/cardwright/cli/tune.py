@@ -21,6 +21,7 @@ from cardwright.cli.batches import (
     need_extra,
     running,
     save_each,
+    say_skipped,
 )
 from cardwright.cli.output import AsJson, TuningFile, counted, print_json, print_table
 from cardwright.cli.simulate import settings_from
@@ -97,6 +98,7 @@ def tune(
         lists = listed_decks(decks, bots)
         rules = load_for(game, lists, [*settings, *vary])
         job = job_for(rules, lists, bots or ["random"], players, seed, settings, any_deck)
+        say_skipped(job)
         search = Search(job, settings, vary, targets, games, trials)
         check_output(out or _new_name(), job)
         result = search.run(runner)
