@@ -162,6 +162,11 @@ def test_the_summary_names_no_card_that_luck_alone_picked_out():
     assert "no card stands out" in str(found)
 
 
+def test_games_that_are_cut_off_are_flagged_though_a_few_last_longer():
+    found = study(rules_of(LOTTERY), 300, trials=0, players=2, settings={"cut_off": 9, "dawdle": 2})
+    assert "ran out of time, drawn after 60 turns" in str(found)
+
+
 def test_long_names_keep_their_ends_in_charts():
     assert label("Control Warrior of the North v2", 22) == "Control Warrio\u2026orth v2"
 
@@ -187,6 +192,7 @@ def test_every_deck_is_checked_before_the_first_game(tmp_path):
     ("arguments", "status", "said"),
     [
         (("--report", "nowhere/r.html"), 1, "cannot write `nowhere/r.html`"),
+        (("--report", "nowhere/../r.html"), 1, "cannot write `nowhere/../r.html`"),
         (("--report", "."), 1, "not an ordinary file"),
         (("--rows", "r.xlsx"), 1, "end it in `.parquet` or `.csv`"),
         (("--rows", "r.csv", "--report", "r.csv"), 2, "the same file"),

@@ -75,13 +75,14 @@ def _stalls(sums: GameSums, names: Names) -> Iterator[Flag]:
         )
         yield Flag("stall", None, None, detail, [n for it, n in sums.longest if it > bound])
     for (line, result), ending in sums.endings.items():
-        is_cut_off = RESULTS[result] == "drawn" and ending.shortest == lengths[-1]
-        # In a game of fixed length, a draw is only a tie.
-        is_tie = games[-1] > 2 * ending.games
+        is_cut_off = RESULTS[result] == "drawn" and ending.shortest >= middle
+        # If most games of that length have a winner, a draw is only a tie.
+        is_tie = games[lengths >= ending.shortest].sum() > 2 * ending.games
         if is_cut_off and not is_tie and ending.games >= EXAMPLES:
+            span = f"{ending.shortest:,} {unit}" + " or more" * (ending.longest > ending.shortest)
             detail = (
                 f"{counted(ending.games, 'game')} ({percent(ending.games / games.sum())}) ran out "
-                f"of time, drawn after {lengths[-1]:,} {unit} ({names.place(line)})"
+                f"of time, drawn after {span} ({names.place(line)})"
             )
             yield Flag("stall", None, None, detail, ending.examples)
 

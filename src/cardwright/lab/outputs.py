@@ -36,6 +36,8 @@ def check_output(path: str | os.PathLike[str], job: Job, also_read: Iterable[str
                 raise ValueError("it is not an ordinary file")
             real.open("r+b").close()
         tempfile.TemporaryFile(dir=real.parent).close()
+        # `gone/../out` has a real path, though nothing can be made beside it.
+        Path(path).parent.stat()
     if any(_is_same(real, it) for it in (*_inputs(job), *also_read)):
         message = f"`{name}` is one of this run's own inputs, and would be lost"
         raise input_error("unwritable-file", message, name, "name another file")
