@@ -60,7 +60,7 @@ def _of_entrant(entrant: int, by_seat: Callable[[Outcomes], Reals], games: Outco
 
 def _in_order(place: int, by_seat: Callable[[Outcomes], Reals], games: Outcomes) -> Reals:
     seats = (np.maximum(0, games.first_seats) + place) % games.entrants.shape[1]
-    return by_seat(games)[np.arange(len(games)), seats]
+    return np.asarray(by_seat(games)[np.arange(len(games)), seats])
 
 
 #: Not the same as seat 0, where the rules leave it to chance who starts.
