@@ -40,7 +40,7 @@ parser.add_argument(
     type=Path,
     default=Path(__file__).parents[2] / "shared" / "wagic",
     metavar="DIR",
-    help="a folder with Wagic's `sets` and `tests`",
+    help="a folder with Wagic's `sets`, `tests` and `decks`",
 )
 arguments = parser.parse_args()
 parts: dict[str, Callable[[], Iterator[measures.Figure]]] = {

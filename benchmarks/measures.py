@@ -75,15 +75,18 @@ def snakes(games: int) -> Iterator[Figure]:
     yield "failed games", f"{report['failed']:,}"
 
 
+def peak_megabytes(command: list[str], environment: dict[str, str] | None = None) -> float:
+    process = subprocess.Popen(command, stdout=subprocess.DEVNULL, env=environment)
+    _, status, usage = os.wait4(process.pid, 0)
+    process.returncode = os.waitstatus_to_exitcode(status)
+    if process.returncode:
+        raise subprocess.CalledProcessError(process.returncode, process.args)
+    return usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024) / 1e6
+
+
 def memory() -> Iterator[Figure]:
     for games in (10_000, 1_000_000):
-        process = subprocess.Popen(_duel(games), stdout=subprocess.DEVNULL)
-        _, status, usage = os.wait4(process.pid, 0)
-        process.returncode = os.waitstatus_to_exitcode(status)
-        if process.returncode:
-            raise subprocess.CalledProcessError(process.returncode, process.args)
-        unit = 1 if sys.platform == "darwin" else 1024
-        yield f"peak memory, {games:,} games", f"{usage.ru_maxrss * unit / 1e6:.0f} MB"
+        yield f"peak memory, {games:,} games", f"{peak_megabytes(_duel(games)):.0f} MB"
 
 
 def states(games: int = 2000) -> Iterator[Figure]:

@@ -1,4 +1,4 @@
-"""Wagic's own test files, on an import of its cards."""
+"""Wagic's own test files and decks, on an import of its cards."""
 
 import os
 import resource
@@ -8,7 +8,7 @@ import time
 from collections.abc import Iterator
 from pathlib import Path
 
-from benchmarks.measures import CARDWRIGHT, Figure
+from benchmarks.measures import CARDWRIGHT, Figure, peak_megabytes
 
 
 def _children_seconds() -> float:
@@ -24,7 +24,9 @@ def suite(wagic: Path) -> Iterator[Figure]:
     with tempfile.TemporaryDirectory() as name:
         cards = str(Path(name) / "cards")
         importing = ["import", "wagic", str(wagic / "sets"), "--out", cards]
+        started = time.perf_counter()
         subprocess.run([*CARDWRIGHT, *importing], check=True, capture_output=True)
+        yield "the import", f"{time.perf_counter() - started:.1f} s"
         environment = {**os.environ, "CARDWRIGHT_CACHE_DIR": str(Path(name) / "cache")}
         environment.pop("PYTHONDONTWRITEBYTECODE", None)
         one = min((wagic / "tests").rglob("*.txt"))
@@ -36,3 +38,10 @@ def suite(wagic: Path) -> Iterator[Figure]:
                 wall, cpu = time.perf_counter() - started, _children_seconds() - spent
                 verdict = done.stdout.splitlines()[-1]
                 yield f"{label}, {when}", f"{wall:.1f} s ({cpu:.1f} CPU-seconds); {verdict}"
+        decks = [f"--deck={it}" for it in sorted((wagic / "decks").glob("*.txt"))[:2]]
+        playing = [*CARDWRIGHT, "simulate", cards, *decks, "--games", "1", "--any-deck"]
+        for when in ("cold", "cached"):
+            started = time.perf_counter()
+            peak = peak_megabytes(playing, environment)
+            wall = time.perf_counter() - started
+            yield f"a game of two of its decks, {when}", f"{wall:.1f} s, {peak:.0f} MB"
