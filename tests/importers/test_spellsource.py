@@ -98,6 +98,37 @@ CARDS = {
     ),
     "molt": spell(do("custom.TransformInHandSpell", target="FRIENDLY_HAND", card="crab")),
     "molt_again": spell(do("TransformInHandSpell", target="FRIENDLY_HAND", card="crab")),
+    "lamp": minion(attributes={"SPELL_DAMAGE": 1}),
+    "sting": spell(
+        do(
+            "AddEnchantmentSpell",
+            trigger=on(
+                MY_TURN_ENDS,
+                do("DamageSpell", target="SELF", value=do("SpellDamageValueProvider", value=1)),
+            ),
+        ),
+        "MINIONS",
+    ),
+    "chill": spell(
+        do(
+            "AddAttributeSpell",
+            target="ALL_MINIONS",
+            attribute="FROZEN",
+            filter=do("EntityEqualsFilter", secondaryTarget="TARGET", invert=True),
+        ),
+        "MINIONS",
+    ),
+    "frenzy": spell(
+        do(
+            "FinalFeastSpell",
+            target="FRIENDLY_MINIONS",
+            secondaryTarget="OPPOSITE_CHARACTERS",
+            value=2,
+        )
+    ),
+    "odd_shell": spell(
+        ARMOR | {"armorBonus": do("AlgebraicValueProvider", operation="MODULO", value1=7, value2=4)}
+    ),
     "gift_shop": spell(do("ReceiveCardSpell", cardFilter=do("CardFilter", race="BEAST"))),
 }
 PLAYS = """
@@ -172,6 +203,32 @@ play "a filter can speak of the spell's target"
   cast Echoes on none
   expect first of player0.Hand is Crab
 
+play "a given trigger has its caster's Spellpower"
+  summon Lamp
+  summon Crab for player1 as crab
+  cast Sting on crab
+  act player0 EndTurn
+  expect crab.Health = 1
+
+play "what the last card was aimed at has no bearing on the next"
+  summon Crab as crab
+  summon Eel as eel
+  add Harpoon to hand as harpoon
+  add Chill to hand as chill
+  act player0 play harpoon at crab
+  act player0 play chill at crab
+  expect eel is Frozen and crab is not Frozen
+
+play "each unit drains what faces it"
+  summon Eel as eel
+  summon Crab for player1 as crab
+  cast Frenzy on none
+  expect crab.Health = 1 and eel.Health = 5 and rival.Health = 30
+
+play "a remainder"
+  cast OddShell on none
+  expect diver.Armor = 3
+
 play "a random pool has only collectible cards"
   cast GiftShop on none
   expect first of player0.Hand is Crab
@@ -207,7 +264,7 @@ def rules(pack):
 
 def test_imported_cards_do_what_their_json_says(pack, tmp_path):
     done = command("test", write(tmp_path, "cards.play", PLAYS), "--catalog", pack)
-    assert done.stdout.endswith("10 passed, 0 failed\n"), done.stdout + done.stderr
+    assert done.stdout.endswith("14 passed, 0 failed\n"), done.stdout + done.stderr
 
 
 def test_names_descriptions_and_authors_are_kept(rules):
@@ -283,6 +340,30 @@ def test_effects_nested_past_all_reason_fail_quickly(tmp_path):
         len(failures(tmp_path, deep=spell(deep), wide=spell(wide, "MINIONS"), open="[" * 99_999))
         == 3
     )
+
+
+def test_values_nested_past_all_reason_fail_quickly(tmp_path):
+    doubled, repeated = 1, 1
+    for _ in range(40):
+        doubled = do("SpellDamageValueProvider", targetPlayer="BOTH", value=doubled)
+        cheap = do("ManaCostFilter", operation="LESS", value=repeated)
+        repeated = do("ReduceValueProvider", target="ALL_MINIONS", filter=cheap, value1=1, value2=0)
+    found = failures(
+        tmp_path,
+        doubled=spell(do("DrawCardSpell", value=doubled)),
+        repeated=spell(do("DrawCardSpell", value=repeated)),
+    )
+    assert [it.rpartition(": ")[2] for it in found.values()] == ["too many effects"] * 2
+
+
+def test_a_field_that_spellsource_would_not_read_is_noted(tmp_path):
+    cards = {
+        "untargeted": spell(do("RecruitSpell", filter=do("RaceFilter", race="BEAST"))),
+        "overruled": spell(do("AddDeathrattleSpell", cards=[], card="untargeted"), "MINIONS"),
+    }
+    text = translate([str(folder_of(tmp_path, cards))]).files()["cards/any.ledger"]
+    assert "# Spellsource ignores spell.filter." in text
+    assert "# Spellsource ignores spell.card." in text
 
 
 def test_a_cards_text_becomes_neither_code_nor_a_path(tmp_path):

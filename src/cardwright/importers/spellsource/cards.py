@@ -167,7 +167,7 @@ def _leftovers(card: Node) -> Lines:
     notes = []
     for node, key in card.unread():
         owner = node.kind if node.has("class") else "" if node.path else card.text("type")
-        if key not in INERT.get(owner, ()):
+        if key not in INERT.get(owner, ()) and node.place(key) not in card.ignored:
             noun = "the attribute" if node.path == "attributes" else "the field"
             raise node.refusal(f"{noun} {key}{f' of {owner}' if owner else ''}", key)
         notes.append(node.place(key).path)

@@ -29,8 +29,6 @@ SPELLS = Table[Lines]("the spell")
 #: Cast once, with all of their targets as the context's.
 GROUP_SPELLS = Table[Lines]("the spell")
 SUB_SPELLS = ("spell", "spells", "spell1", "spell2")
-#: Some effects are written out more than once, so nesting them multiplies.
-_MOST_EFFECTS = 1000
 _NOUNS = {"actor": "unit", "card": "card", "kind": "card"}
 
 
@@ -68,9 +66,6 @@ def targets(node: Node, context: Context) -> Who | None:
 
 
 def cast(node: Node, context: Context) -> Lines:
-    context.work.effects += 1
-    if context.work.effects > _MOST_EFFECTS:
-        raise node.refusal("too many effects")
     who = targets(node, context)
     if node.kind in GROUP_SPELLS.rows:
         return GROUP_SPELLS.translate(node, context.at(who))
@@ -93,7 +88,8 @@ def cast_on(
         )
 
     if not who:
-        node.skip("filter", "randomTarget")
+        node.ignore("filter")
+        node.skip("randomTarget")
         return for_players(None)
     if node.flag("randomTarget") and who.plural:
         return each(at_random(narrowed(who, node, "filter", context)), context, for_players)
@@ -149,7 +145,7 @@ def each_card(node: Node, context: Context, body: Callable[[Who], Lines], count:
     """For the listed cards, or else the pool's, or else the target's: `count` at random."""
     count = count or number(node, "value", context, "1")
     if cards := context.cards(node):
-        node.skip("cardFilter", "cardSource")
+        node.ignore("cardFilter", "cardSource")
         if (constant(count) or 0) >= len(cards):
             return [line for card in cards for line in body(card)]
         return each(at_random(one_of(cards, node), count), context, body)

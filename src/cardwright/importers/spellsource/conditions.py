@@ -146,9 +146,9 @@ def _card(node: Node, context: Context) -> str:
         raise node.refusal("a filter on a card's set", "cardSet")
     if not node.has("attribute"):
         # Only an attribute is compared by these.
-        node.skip("operation", "value")
+        node.ignore("operation", "value")
     elif node.text("operation", "EQUAL" if node.has("value") else "HAS") == "HAS":
-        node.skip("value")
+        node.ignore("value")
         tests.append(attributes.has(node, who, of_card=True))
     else:
         actual = attributes.number(node, who, of_card=True)
@@ -160,7 +160,7 @@ def _card(node: Node, context: Context) -> str:
 def _attribute_filter(node: Node, context: Context) -> str:
     who = context.subject(node)
     if node.text("operation", "HAS") == "HAS":
-        node.skip("value")
+        node.ignore("value")
         return attributes.has(node, who)
     actual = attributes.number(node, who)
     if node.text("attribute") == "INDEX":
@@ -235,7 +235,7 @@ def _comparison(node: Node, context: Context) -> str:
 def _attribute(node: Node, context: Context) -> str:
     who = context.subject(node)
     if node.text("operation", "HAS") == "HAS":
-        node.skip("value")
+        node.ignore("value")
         return attributes.has(node, who)
     return compared(node, attributes.number(node, who), number(node, "value", context))
 
@@ -301,7 +301,7 @@ def _owned(node: Node, context: Context) -> str:
 @CONDITIONS("ReservoirCondition")
 def _reservoir(node: Node, context: Context) -> str:
     if node.has("value1") and node.has("value2"):
-        node.skip("value")
+        node.ignore("value")
         return fill("(reservoir of {us} from {value1=0} to {value2=0})", node, context)
     return fill("(reservoir of {us} from {value=20} to unlimited)", node, context)
 
@@ -320,7 +320,7 @@ def _room_for_pact(node: Node, context: Context) -> str:
 def _event_target_in(node: Node, context: Context) -> str:
     if not context.heard:
         raise node.refusal("the reference EVENT_TARGET")
-    node.skip("filter")
+    node.ignore("filter")
     return (
         f"{context.heard.target} in {reference(node, 'target', replace(context, me=context.host))}"
     )

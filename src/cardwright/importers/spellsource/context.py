@@ -13,6 +13,9 @@ from cardwright.importers.spellsource.phrases import atom, mentions
 Sort = Literal["actor", "card", "player", "kind", "any"]
 #: Stands for a name that an inner `where` hides. A card whose rules would need it is refused.
 HIDDEN = "<hidden>"
+#: Some parts of a card are written out more than once, so nesting them multiplies.
+_MOST_PARTS = 2000
+_LONGEST_EXPRESSION = 20_000
 
 
 @dataclass(frozen=True)
@@ -100,7 +103,8 @@ class Work:
     locals: Counter[str] = field(default_factory=Counter)
     #: The cards whose effects are being written out inside this one's.
     borrowing: list[str] = field(default_factory=list)
-    effects: int = 0
+    #: How many spells, values, conditions and so on have been written out.
+    parts: int = 0
     #: Whether the card takes back the rules that it gives.
     revokes: bool = False
 
@@ -159,7 +163,7 @@ class Context:
     def cards(self, node: Node) -> list[Who]:
         """Those that a node lists, or that an enclosing effect has passed down to it."""
         if node.has("cards"):
-            node.skip("card")
+            node.ignore("card")
             return [self.card(node, "cards", it) for it in node.texts("cards")]
         if isinstance(passed := node.raw("card"), Who):
             return [replace(passed, text=passed.kind, sort="kind")]
@@ -204,4 +208,10 @@ class Table(Generic[R]):
         if node.kind not in self.rows:
             raise node.refusal(f"{self.noun} {node.kind}", "class")
         node.skip("name", "description")
-        return self.rows[node.kind](node, context)
+        context.work.parts += 1
+        if context.work.parts > _MOST_PARTS:
+            raise node.refusal("too many effects")
+        result = self.rows[node.kind](node, context)
+        if isinstance(result, str) and len(result) > _LONGEST_EXPRESSION:
+            raise node.refusal("too many effects")
+        return result

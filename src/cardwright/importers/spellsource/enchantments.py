@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from cardwright.importers.rules_text import Lines, block
 from cardwright.importers.spellsource.casting import cast
-from cardwright.importers.spellsource.context import Context, Who
+from cardwright.importers.spellsource.context import NOBODY, Context, Who
 from cardwright.importers.spellsource.expressions import holds, narrowed
 from cardwright.importers.spellsource.nodes import Node
 from cardwright.importers.spellsource.phrases import branch, where
@@ -49,7 +49,8 @@ def aftermath(spell: Node, context: Context) -> Lines:
 
 def _aims(node: Node, key: str, context: Context) -> Who | None:
     group = selection(node, key, context)
-    return group and narrowed(group, node.child("spell"), "filter", context)
+    # While a target is being picked, a filter that speaks of `TARGET` speaks of nobody.
+    return group and narrowed(group, node.child("spell"), "filter", replace(context, aimed=NOBODY))
 
 
 def _aimed(node: Node, aim: Who | None, context: Context) -> Lines:

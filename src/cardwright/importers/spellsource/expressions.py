@@ -124,7 +124,7 @@ def condition(node: Node, context: Context) -> str:
     aimed = node.has("target") and node.kind not in NO_TARGET
     who = reference(node, "target", context) if aimed else context.target
     if not who or node.kind in NO_TARGET:
-        node.skip(*([] if who and node.kind in NO_TARGET else ["filter"]))
+        node.ignore(*([] if who and node.kind in NO_TARGET else ["filter"]))
         result = test(context)
     elif who.plural:
         inner, member = context.inside(), who.one("it")

@@ -24,6 +24,8 @@ class Node:
     path: str = ""
     #: Every object of this card that has been opened, by path, with the fields that were read.
     opened: dict[str, tuple["Node", set[str]]] = field(default_factory=dict)
+    #: The places of this card's fields that Spellsource does not read where they stand.
+    ignored: set[Place] = field(default_factory=set)
 
     def __post_init__(self) -> None:
         self.opened.setdefault(self.path, (self, set()))
@@ -45,6 +47,10 @@ class Node:
     def skip(self, *keys: str) -> None:
         """These have no bearing on play."""
         self.opened[self.path][1].update(keys)
+
+    def ignore(self, *keys: str) -> None:
+        """Their author meant something by these, so the card gets a note if nothing reads them."""
+        self.ignored.update(self.place(key) for key in keys)
 
     def raw(self, key: str) -> object:
         self.skip(key)
@@ -98,7 +104,7 @@ class Node:
     def _open(self, value: object, key: str) -> "Node":
         if not isinstance(value, dict):
             raise self.refusal("a malformed field", key, "expected an object")
-        return Node(value, self.file, self.place(key).path, self.opened)
+        return Node(value, self.file, self.place(key).path, self.opened, self.ignored)
 
     def child(self, key: str) -> "Node":
         if not self.has(key):

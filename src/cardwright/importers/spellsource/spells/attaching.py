@@ -72,7 +72,7 @@ def _enchant(node: Node, context: Context) -> Lines:
     for card in context.cards(node):
         if not _is_enchantment(card, context):
             raise node.refusal("an enchantment made of another type of card", "card")
-        node.skip(*reverts)
+        node.ignore(*reverts)
         lines.append(f"enchant {host} with {card}{context.for_player}")
     return lines
 
@@ -93,7 +93,7 @@ def _disenchant(node: Node, context: Context) -> Lines:
 def _add_aftermath(node: Node, context: Context) -> Lines:
     host, cards = context.subject(node), context.cards(node)
     # What the spell is told now, it still knows when the host dies.
-    facts = {"card": cards[0]} if node.has("card") else {}
+    facts = {"card": cards[0]} if cards and node.has("card") else {}
     if node.has("value"):
         facts["value"] = Who(number(node, "value", context))
     if node.has("secondaryTarget"):

@@ -248,7 +248,7 @@ def _duel(node: Node, context: Context) -> Lines:
     node.skip("randomTarget")
     attackers, defenders = reference(node, "secondaryTarget", context), context.subject(node)
     if node.kind == "DuelRandomSecondarySpell":
-        node.skip("filter")
+        node.ignore("filter")
         return [f"duel (random ({attackers} except {defenders})) against {defenders}"]
     attackers, defenders = (narrowed(it, node, "filter", context) for it in (attackers, defenders))
     return [f"duel {attackers} against {defenders}"]

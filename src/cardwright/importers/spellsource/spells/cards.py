@@ -86,7 +86,7 @@ def _receive(node: Node, context: Context) -> Lines:
 def _copy(node: Node, context: Context) -> Lines:
     count = number(node, "value" if node.kind == "CopyCardSpell" else "howMany", context, "1")
     if context.target:
-        node.skip("cardSource", "cardFilter")
+        node.ignore("cardSource", "cardFilter")
         return repeated(count, _added(context.target, node, context))
     if not node.has("cardSource"):
         raise node.refusal("an effect with no target", detail=node.kind)
@@ -135,7 +135,7 @@ def _from_graveyard(node: Node, context: Context) -> Lines:
 def _discard(node: Node, context: Context) -> Lines:
     def discard(card: Who) -> Lines:
         # What a discarded card's spell could use of it is gone, so Spellsource casts none.
-        node.skip("spell")
+        node.ignore("spell")
         return [f"discard {card}"]
 
     cards, count = pool(node, context, pile("Hand", context)), number(node, "value", context, "1")
@@ -255,7 +255,7 @@ def _joust(node: Node, context: Context) -> Lines:
         if node.has("spell2")
         else cast_all(node.children("spell"), context.at(card))
     )
-    node.skip("spell")
+    node.ignore("spell")
     outcome = branch(won, prize, branch(ours, cast_all(node.children("spell1"), shown)))
     return [f"let {ours} = {mine.text}", f"joust with {ours} against {theirs} as {won}", *outcome]
 

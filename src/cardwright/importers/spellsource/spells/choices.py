@@ -49,7 +49,7 @@ def _with_pick(spells: list[Node], node: Node, pick: Who, context: Context) -> L
 def _picked(node: Node, pick: Who, context: Context) -> Lines:
     spells = node.children("spell", "spell1")
     if all(it.kind == "NullSpell" for it in spells):
-        spells = [Node(_RECEIVE, node.file, node.place("default").path, node.opened)]
+        spells = [replace(node, fields=_RECEIVE, path=node.place("default").path)]
     return _with_pick(spells, node, pick, context)
 
 

@@ -124,7 +124,7 @@ def _nearby(node: Node, context: Context) -> Lines:
     if node.kind == "AdjacentDeathrattleSpell" and node.raw("boardPositionAbsolute"):
         group = fill("mourners of {target}", node, context)
     primary = node.children("spell1" if node.has("spell1") or node.has("spell2") else "spell")
-    node.skip("spell")
+    node.ignore("spell")
     name = context.name("neighbours") if primary else ""
     first = cast_all(primary, context)
     others = Who(name or group, "actor", plural=True)

@@ -90,7 +90,7 @@ def _overkill(node: Node, context: Context) -> Lines:
 def _excess(node: Node, context: Context) -> Lines:
     victim, whole, excess = context.subject(node), context.name("damage"), context.name("excess")
     lines = [
-        f"let {whole} = {fill('{value=6}', node, context)} + spellpower",
+        f"let {whole} = {fill('{value=6} + {us}.spellpower', node, context)}",
         f"let {excess} = smaller of {whole} and larger of 0 and {whole} - {victim}.Health",
     ]
     if not node.flag("exclusive"):
@@ -147,13 +147,12 @@ def _drain(node: Node, context: Context) -> Lines:
 
 @GROUP_SPELLS("FinalFeastSpell")
 def _each_drains(node: Node, context: Context) -> Lines:
-    victims = reference(node, "secondaryTarget", context)
-    amount = fill("{value=0}", node, context)
-    return each(
-        context.subject(node),
-        context,
-        lambda it: [f"have {it} drain {amount} off {victims} into {it}.drainer"],
-    )
+    def drain(unit: Who) -> Lines:
+        victims = reference(node, "secondaryTarget", replace(context, me=unit))
+        amount = fill("{value=0}", node, context)
+        return [f"have {unit} drain {amount} off {victims} into {unit}.drainer"]
+
+    return each(context.subject(node), context, drain)
 
 
 @SPELLS("DecaySpell")
