@@ -9,6 +9,8 @@ import cardwright
 from benchmarks import spellsource as benchmark
 from cardwright.importers import report
 from cardwright.importers.spellsource.catalogue import translate
+from cardwright.language.checker import check
+from cardwright.language.packs import gather
 
 
 def spell(effect, selection="NONE", **more):
@@ -129,6 +131,15 @@ CARDS = {
     "odd_shell": spell(
         ARMOR | {"armorBonus": do("AlgebraicValueProvider", operation="MODULO", value1=7, value2=4)}
     ),
+    "dive_deep": spell(
+        do(
+            "InvokeSpell",
+            spell1=do("InvokeOptionSpell", name="Stay", mana=0),
+            spell2=do("InvokeOptionSpell", name="Dive", mana=3),
+        ),
+        attributes={"INVOKE": 3},
+    ),
+    "pearl": minion(trigger=on(do("InvokedTrigger"), ARMOR, countUntilCast=3, countByValue=True)),
     "gift_shop": spell(do("ReceiveCardSpell", cardFilter=do("CardFilter", race="BEAST"))),
 }
 PLAYS = """
@@ -229,6 +240,12 @@ play "a remainder"
   cast OddShell on none
   expect diver.Armor = 3
 
+play "an Invoke counts as the mana that it took"
+  summon Pearl
+  cast DiveDeep on none
+  answer "Dive"
+  expect diver.Armor = 1
+
 play "a random pool has only collectible cards"
   cast GiftShop on none
   expect first of player0.Hand is Crab
@@ -264,7 +281,7 @@ def rules(pack):
 
 def test_imported_cards_do_what_their_json_says(pack, tmp_path):
     done = command("test", write(tmp_path, "cards.play", PLAYS), "--catalog", pack)
-    assert done.stdout.endswith("14 passed, 0 failed\n"), done.stdout + done.stderr
+    assert done.stdout.endswith("15 passed, 0 failed\n"), done.stdout + done.stderr
 
 
 def test_names_descriptions_and_authors_are_kept(rules):
@@ -364,6 +381,24 @@ def test_a_field_that_spellsource_would_not_read_is_noted(tmp_path):
     text = translate([str(folder_of(tmp_path, cards))]).files()["cards/any.ledger"]
     assert "# Spellsource ignores spell.filter." in text
     assert "# Spellsource ignores spell.card." in text
+
+
+def test_odd_cards_leave_a_pack_that_checks(tmp_path):
+    option = do("ChooseOneOptionSpell", name="<hidden>", spell=ARMOR)
+    cards = {
+        "blank": minion(name="\u200b", attributes={"TAUNT": "true"}),
+        "blank_and_lost": spell(do("FlySpell"), name="\u200b"),
+        "choice": spell(do("ChooseOneSpell", spell1=option, spell2=option | {"name": "Other"})),
+        "format": {"type": "FORMAT", "name": "Spellsource", "secondPlayerBonusCards": ["coin"]},
+    }
+    outcome = translate([str(folder_of(tmp_path / "cards", cards))])
+    assert [it.key for it in outcome.cards] == ["blank", "choice"]
+    assert [(place.path, "without coin" in why) for place, why in outcome.warnings] == [
+        ("secondPlayerBonusCards", True)
+    ]
+    for path, text in outcome.files().items():
+        write(tmp_path / "pack", path, text)
+    check(gather(tmp_path / "pack"))
 
 
 def test_a_cards_text_becomes_neither_code_nor_a_path(tmp_path):

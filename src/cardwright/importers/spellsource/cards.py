@@ -109,9 +109,8 @@ def _attributes(card: Node, tags: list[str]) -> Lines:
         for name, value in printed.fields.items():
             if name not in (*_MODIFIERS, *_BASES, *attributes.TAGS):
                 continue
-            amount = (
-                int(printed.flag(name)) if isinstance(value, bool) else printed.integer(name, 0)
-            )
+            is_truth = isinstance(value, bool) or value in ("true", "false")
+            amount = int(printed.flag(name)) if is_truth else printed.integer(name, 0)
             if amount and name in _MODIFIERS:
                 lines.append(_MODIFIERS[name].format("unlimited" if amount == -1 else amount))
             elif amount and name in _BASES:

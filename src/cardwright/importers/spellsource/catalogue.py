@@ -6,7 +6,15 @@ from pathlib import Path
 
 from cardwright.importers.checking import declared_names, drop_refused, vocabulary_of
 from cardwright.importers.outcome import Outcome, Place, Translated, Untranslatable
-from cardwright.importers.rules_text import Lines, Names, block, comment, file_name, quoted
+from cardwright.importers.rules_text import (
+    Lines,
+    Names,
+    block,
+    comment,
+    file_name,
+    one_line,
+    quoted,
+)
 from cardwright.importers.spellsource.cards import Format, archetype
 from cardwright.importers.spellsource.context import Library, Work
 from cardwright.importers.spellsource.inert import PRESENTATION
@@ -17,6 +25,8 @@ PACK = "spellsource"
 IDS_FILE = "card-ids.json"
 _FORMAT = "Spellsource"
 _DEFAULT_SIGNATURE = "token_berry"
+_BONUS = "secondPlayerBonusCards"
+_PLAYABLE = ("MINION", "SPELL", "WEAPON", "HERO")
 _TAGS_A_LINE = 8
 
 
@@ -40,7 +50,7 @@ def translate(folders: Sequence[str]) -> Outcome:
 
 def _name(card: Node, id: str) -> str:
     name = card.fields.get("name")
-    return name if isinstance(name, str) and name.strip() else id
+    return name if isinstance(name, str) and one_line(name) else one_line(id) or "Unnamed"
 
 
 def _read(files: list[Path], library: Library, outcome: Outcome) -> None:
@@ -78,7 +88,7 @@ def _of_type(library: Library, type: str) -> list[Node]:
     return [it for it in library.cards.values() if it.fields.get("type") == type]
 
 
-def _format(library: Library, outcome: Outcome) -> tuple[Format, list[str]]:
+def _format(library: Library, outcome: Outcome) -> tuple[Format, list[tuple[str, Place]]]:
     """The format, and the second player's bonus cards."""
     heroes = (it.fields.get("hero") for it in _of_type(library, "CLASS"))
     starters = frozenset(it for it in heroes if isinstance(it, str))
@@ -86,7 +96,8 @@ def _format(library: Library, outcome: Outcome) -> tuple[Format, list[str]]:
         if card.fields.get("name") == _FORMAT:
             try:
                 sets = frozenset(card.texts("sets"))
-                return Format(sets, starters), card.texts("secondPlayerBonusCards")
+                bonus = [(it, card.place(_BONUS)) for it in card.texts(_BONUS)]
+                return Format(sets, starters), bonus
             except Untranslatable as why:
                 outcome.warnings.append((why.place or Place(card.file), why.detail))
     return Format(None, starters), []
@@ -146,13 +157,19 @@ def _families(library: Library) -> Lines:
     ]
 
 
-def _finish(outcome: Outcome, library: Library, bonus: list[str]) -> None:
+def _finish(outcome: Outcome, library: Library, bonus: list[tuple[str, Place]]) -> None:
     """Adds what depends on which cards were imported."""
     imported = {card.key for card in outcome.cards}
-    if coins := [library.identifiers[it] for it in bonus if it in imported]:
+    playable = {id for id in imported if library.type_of(id) in _PLAYABLE}
+    outcome.warnings += [
+        (place, f"the second player goes without {id}, since no such card was imported")
+        for id, place in bonus
+        if id not in playable
+    ]
+    if coins := [library.identifiers[id] for id, _ in bonus if id in playable]:
         adds = [f"make {it} in player.Hand" for it in coins]
         outcome.preamble += [*block("override verb compensate (player: entity)", adds), ""]
-    if _DEFAULT_SIGNATURE in imported:
+    if _DEFAULT_SIGNATURE in playable:
         outcome.preamble.append(
             f"override define default_signature = {library.identifiers[_DEFAULT_SIGNATURE]}"
         )
@@ -163,7 +180,7 @@ def _finish(outcome: Outcome, library: Library, bonus: list[str]) -> None:
     ]
     for failure in outcome.failures:
         card = library.cards.get(failure.key)
-        if card and card.fields.get("type") in ("MINION", "SPELL", "WEAPON", "HERO"):
+        if card and card.fields.get("type") in _PLAYABLE:
             stand_ins += ["", *_stand_in(failure.key, card, library)]
     if len(stand_ins) > 1:
         outcome.extras["missing.ledger"] = "\n".join([*stand_ins, ""])

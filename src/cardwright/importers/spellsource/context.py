@@ -12,7 +12,8 @@ from cardwright.importers.spellsource.phrases import atom, mentions
 #: A kind is a printed card. An actor is a minion, weapon or hero that has come into play.
 Sort = Literal["actor", "card", "player", "kind", "any"]
 #: Stands for a name that an inner `where` hides. A card whose rules would need it is refused.
-HIDDEN = "<hidden>"
+#: No text of a card's keeps a control character, so none can be taken for it.
+HIDDEN = "\0"
 #: Some parts of a card are written out more than once, so nesting them multiplies.
 _MOST_PARTS = 2000
 _LONGEST_EXPRESSION = 20_000

@@ -2,7 +2,7 @@
 
 import re
 
-from cardwright.importers.rules_text import Lines, block, quoted
+from cardwright.importers.rules_text import Lines, block, one_line, quoted
 from cardwright.importers.spellsource.context import Context, Library
 from cardwright.importers.spellsource.nodes import Node
 
@@ -10,11 +10,14 @@ from cardwright.importers.spellsource.nodes import Node
 _MARKUP = re.compile(r"</?[bi]>|[$#](?=\[?\d)")
 
 
+def _name(node: Node) -> str:
+    return one_line(node.text("name")) or "Unnamed"
+
+
 def words(node: Node) -> Lines:
     """The author's name for a card, and their description of it."""
-    name = node.text("name").strip() or "Unnamed"
     lines = [
-        f"name {quoted(name)}",
+        f"name {quoted(_name(node))}",
         f"text {quoted(_MARKUP.sub('', node.text('description', '')))}",
     ]
     author = node.text("author", "")
@@ -43,7 +46,7 @@ def _declare(head: str, kind: str, lines: Lines, context: Context) -> str:
 def companion_minion(node: Node, context: Context) -> str:
     """A token that has no file of its own, and gets its numbers as it is made."""
     tags = " ".join(["Token", "Neutral", "Free", *races(node, context.work.library)])
-    lines = [f"name {quoted(node.text('name'))}", 'text ""', f"tags {tags}"]
+    lines = [f"name {quoted(_name(node))}", 'text ""', f"tags {tags}"]
     return _declare("Minion(cost 0, attack 0, health 0)", "Token", lines, context)
 
 

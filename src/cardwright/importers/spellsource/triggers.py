@@ -106,7 +106,7 @@ TRIGGERS = {
     "SecretRevealedTrigger": _of_card("after SecretRevealed", CARD),
     "CardPlayedTrigger": _of_card("after Played"),
     "AfterCardPlayedTrigger": Listening("after Finished", CARD, by=CARD, about=CARD),
-    "InvokedTrigger": _of_card("after Invoked", CARD),
+    "InvokedTrigger": replace(_of_card("after Invoked", CARD), amount=AMOUNT),
     "InspireTrigger": _POWER,
     "HeroPowerUsedTrigger": _POWER,
     "BeforeMinionSummonedTrigger": _of_actor("after Arrived"),

@@ -96,7 +96,7 @@ def _option(node: Node, context: Context) -> Lines:
     return [
         f"spend {mana} mana{context.for_player}",
         *meta(node, context),
-        f"raise Invoked of {context.me}",
+        f"raise Invoked of {context.me} with amount = {mana}",
     ]
 
 
