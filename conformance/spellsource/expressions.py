@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 import cardwright
+from cardwright.importers.spellsource import attributes
 
 ZONES = {
     "hand": "{}.Hand",
@@ -31,40 +32,24 @@ _PROPERTIES = {
     "can_attack": "{} is ready",
 }
 _ARITHMETIC = {"+": operator.add, "-": operator.sub, "*": operator.mul, "==": operator.eq}
-#: Attributes whose names in the pack are not their own, run together.
+#: The pack's names for attributes: those that cards use, and a few that only cases read.
 _ATTRIBUTES = {
-    "UNTARGETABLE_BY_SPELLS": "Elusive",
-    "AURA_UNTARGETABLE_BY_SPELLS": "AuraElusive",
-    "UNTARGETABLE_BY_OPPONENT_SPELLS": "ElusiveToEnemies",
-    "CANNOT_REDUCE_HP_BELOW_1": "Unyielding",
-    "CANNOT_ATTACK_HEROES": "SparesHeroes",
-    "TAKE_DOUBLE_DAMAGE": "Vulnerable",
-    "AURA_TAKE_DOUBLE_DAMAGE": "Vulnerable",
-    "REMOVES_SELF_AT_END_OF_TURN": "Fleeting",
+    **attributes.STATS,
+    **attributes.NUMBERS,
+    **attributes.TAGS,
     "SUMMONING_SICKNESS": "Asleep",
-    "ROASTED": "WasRoasted",
-    "DISCARDED": "WasDiscarded",
     "DESTROYED": "Doomed",
-    "BATTLECRY": "Opener",
     "DEATHRATTLES": "rattled",
     "SILENCED": "silenced",
     "ENRAGED": "damaged",
-    **{f"RESERVED_BOOLEAN_{n}": f"Flag{n}" for n in range(1, 6)},
-    **{f"RESERVED_INTEGER_{n}": f"Note{n}" for n in range(1, 6)},
-    "NUMBER_OF_ATTACKS": "attacks_left",
-    "TEMPORARY_ATTACK_BONUS": "TurnAttack",
     "CONDITIONAL_ATTACK_BONUS": "ConditionalAttack",
-    "AURA_SPELL_DAMAGE": "SpellDamage",
-    "HP": "Health",
-    "MAX_HP": "MaxHealth",
-    "HP_BONUS": "HealthBonus",
-    "EXTRA_TURN": "ExtraTurns",
     "OVERLOAD": "Owed",
     "INVOKED": "Invocations",
     "SUPREMACIES_THIS_GAME": "Supremacies",
-    "TOTAL_HP_INCREASES": "HealthGained",
-    "TOTAL_DAMAGE_RECEIVED": "DamageTaken",
-    "TOTAL_KILLS": "Kills",
+}
+_AURA_BONUSES = {
+    "AURA_ATTACK_BONUS": "{0}.own_attack - {0}.bare_attack",
+    "AURA_HP_BONUS": "{0}.MaxHealth - {0}.kind.MaxHealth - {0}.HealthChange",
 }
 
 
@@ -186,11 +171,15 @@ class Reader:
         return "graveyard" if buried else "removed_from_play"
 
     def attribute(self, entity: Entity, attribute: str) -> Any:
+        if attribute in _AURA_BONUSES:
+            return self.table.value(_AURA_BONUSES[attribute].format(entity))
+        if attribute.startswith("AURA_") and (tags := attributes.tags_of(attribute)):
+            granted = tags[-1]
+            return self.table.value(f"{entity} is {granted} and not ({entity} is marked {granted})")
         name = _ATTRIBUTES.get(attribute, attribute.title().replace("_", ""))
         if not name.replace("_", "").isalnum():
             raise Difference(f"{attribute} is not an attribute")
-        own = [] if attribute.startswith("AURA_") else [f"{entity} is marked {name}"]
-        for question in (*own, f"{entity} is {name}", f"{entity}.{name}"):
+        for question in (f"{entity} is marked {name}", f"{entity} is {name}", f"{entity}.{name}"):
             try:
                 return self.table.value(question)
             except cardwright.InputError:

@@ -25,7 +25,17 @@ def test_the_cards_import_and_the_cases_pass_but_for_the_known_failures(shared, 
     for file in files:
         (cases / file.name).write_bytes(file.read_bytes())
     case = json.loads(files[0].read_text("utf-8"))
-    case["steps"].append({"do": "expect", "value": ["hp", ["hero", 0]], "equals": 99})
+    # Before that, it reads attributes that no case does.
+    hero = ["hero", 0]
+    for value, equals in (
+        (["has", ["player", 0], "DISABLE_FATIGUE"], True),
+        (["has", hero, "AURA_CANNOT_ATTACK_HEROES"], False),
+        (["attribute", hero, "AURA_ATTACK_BONUS"], 0),
+        (["attribute", hero, "AURA_HP_BONUS"], 0),
+        (["attribute", hero, "BASE_HP"], 30),
+        (["hp", hero], 99),
+    ):
+        case["steps"].append({"do": "expect", "value": value, "equals": equals})
     (cases / "changed.json").write_text(json.dumps(case))
 
     arguments = ["-m", "conformance", "spellsource", cases, "--pack", pack, "--known", KNOWN]

@@ -84,7 +84,7 @@ STATS = {
     "AURA_ATTACK_BONUS": "Attack",
     "AURA_HP_BONUS": "Health",
 }
-_NUMBERS = {
+NUMBERS = {
     **COUNTERS,
     **PARTS,
     "SPELL_DAMAGE": "SpellDamage",
@@ -149,7 +149,7 @@ def has(node: Node, who: Who, key: str = "attribute", of_card: bool = False) -> 
     name = node.text(key)
     tags = tags_of(name)
     # What has happened to a card is kept on the actor that it became.
-    if of_card and who.sort not in ("card", "kind") and name not in _NUMBERS:
+    if of_card and who.sort not in ("card", "kind") and name not in NUMBERS:
         who = Who(who.kind, "kind") if name != "STARTED_IN_DECK" else who
     if name in _TESTS:
         return _TESTS[name].format(who)
@@ -164,8 +164,8 @@ def number(node: Node, who: Who, key: str = "attribute", of_card: bool = False) 
     name = _OF_THE_CARD.get(name, name) if of_card else name
     if name in _OF_THE_DEAD and who.may_be_buried:
         return f"{who}.{_OF_THE_DEAD[name]}"
-    if name in _NUMBERS:
-        return f"{who}.{_NUMBERS[name]}"
+    if name in NUMBERS:
+        return f"{who}.{NUMBERS[name]}"
     if tags_of(name) or name in _TESTS:
         return f"(if {has(node, who, key, of_card)} then 1 else 0)"
     raise node.refusal(f"the attribute {name}", key)
