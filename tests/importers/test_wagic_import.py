@@ -14,7 +14,7 @@ from cardwright.engine.card_index import read_index
 from cardwright.importers import report
 from cardwright.importers.checking import REFUSED
 from cardwright.importers.folder import write_folder
-from cardwright.importers.wagic.importing import import_wagic
+from cardwright.importers.wagic.importing import import_wagic, lexicon_of, translate
 from cardwright.importers.wagic.sets import read_sets
 
 HERE = Path(__file__).with_name("wagic")
@@ -43,6 +43,20 @@ def test_each_card_does_what_its_script_says(tmp_path):
     write_folder(tmp_path / "pack", outcome.files())
     done = command("test", *HERE.glob("*.play"), "--catalog", tmp_path / "pack")
     assert done.returncode == 0, done.stdout + done.stderr
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        "foreach(land|mybattlefield) hmodifer:1",
+        "text=Whenever a Djinn enters the battlefield, destroy it. ~ lord(djinn) destroy",
+        "@each my upkeep turnlimited:life:1 ~ {1}:life:1 limit:1",
+    ],
+)
+def test_a_word_that_would_be_lost_stops_the_card(tmp_path, lines):
+    sets = read_sets(sets_folder(tmp_path, f"Lamp ~ Creature - Djinn ~ {{1}} ~ 1/1 ~ {lines}"))
+    outcome, _ = translate(sets, lexicon_of(sets))
+    assert [it.name for it in outcome.failures] == ["Lamp"]
 
 
 BROKEN = """\

@@ -10,12 +10,14 @@ from cardwright.importers.wagic.nature import (
     Script,
     below,
     heads,
+    is_lasting,
     is_standing,
     opens_menu,
     source_of,
     unguarded,
 )
-from cardwright.importers.wagic.script import Effect, Node, Scoped, Sequence
+from cardwright.importers.wagic.phrases import Phrase
+from cardwright.importers.wagic.script import Effect, Node, Prefixed, Scoped, Sequence, Triggered
 from cardwright.importers.wagic.selectors import select
 from cardwright.importers.wagic.standing import Reach
 from cardwright.importers.wagic.triggers import Head
@@ -38,9 +40,11 @@ def permanent(scripts: dict[str, list[Script]], context: Context, has_enchant: b
     elif draft.is_a("equipment"):
         context = _borne_by(Thing("bearer", pile="Battlefield"), context)
     arriving: list[Script] = []
-    for line, node in scripts["auto"]:
+    # An upkeep cost is stacked first, and so is asked for after the upkeep's other triggers.
+    own = sorted(_joined(scripts["auto"]), key=lambda it: not _is_counted_upkeep(it[1]))
+    for line, node in own:
         with at(line):
-            for part in _parts(_as_standing(node, context)):
+            for part in _parts(_as_standing(node, context), context):
                 if is_standing(part):
                     lines += standing.rules(part, context, Reach())
                 else:
@@ -51,6 +55,28 @@ def permanent(scripts: dict[str, list[Script]], context: Context, has_enchant: b
     if draft.says("transforms into"):
         lines += _triggers("Transformed", arriving, context)
     return _arrival(arriving, context) + lines
+
+
+def _joined(scripts: list[Script]) -> list[Script]:
+    """Lines for one `turnlimited` event are one trigger, since a card counts only one use."""
+    result: list[Script] = []
+    for line, node in scripts:
+        last = result[-1][1] if result else None
+        if (
+            isinstance(node, Triggered)
+            and isinstance(last, Triggered)
+            and node.event == last.event
+            and any(word.name == "turnlimited" for word in node.event)
+        ):
+            result[-1] = (result[-1][0], replace(last, body=Sequence((last.body, node.body))))
+        else:
+            result.append((line, node))
+    return result
+
+
+def _is_counted_upkeep(node: Node) -> bool:
+    body = node.body if isinstance(node, Scoped) and node.kind.endswith("foreach") else None
+    return isinstance(body, Prefixed) and body.word.name == "upcost["
 
 
 def _enchanted(context: Context) -> tuple[str, Thing]:
@@ -97,9 +123,16 @@ def _triggers(event: str, scripts: list[Script], context: Context) -> Lines:
     return lines
 
 
-def _parts(node: Node) -> tuple[Node, ...]:
-    is_mixed = isinstance(node, Sequence) and any(map(is_standing, node.parts))
-    return node.parts if isinstance(node, Sequence) and is_mixed else (node,)
+def _parts(node: Node, context: Context) -> tuple[Node, ...]:
+    if not isinstance(node, Sequence):
+        return (node,)
+    if any(map(is_standing, node.parts)):
+        return node.parts
+    first, *rest = node.parts
+    has_counters = heads(first) == ["counter("] and context.draft.says("battlefield with")
+    if rest and has_counters and _happens_as_it_enters(first, context):
+        return (first, Sequence(tuple(rest)))
+    return (node,)
 
 
 def _as_standing(node: Node, context: Context) -> Node:
@@ -109,6 +142,8 @@ def _as_standing(node: Node, context: Context) -> Node:
     if isinstance(node, Effect) and context.subject is context.me:
         return _without(node, ("forever",), context)
     text = context.draft.card.get("text").lower()
+    if "whenever" in text and _acts_on_newcomers(node):
+        refuse("a one-time effect that is granted", ", ".join(heads(node)))
     if isinstance(node, Scoped) and text and "enter" not in text and not is_standing(node):
         # Nothing happens as it enters, so the line is one that Wagic keeps watching.
         watched = _watched(node, context)
@@ -119,6 +154,13 @@ def _as_standing(node: Node, context: Context) -> Node:
         if node.kind in ("aslongas", "this") and not opens_menu(node):
             return replace(node, mode="while")
     return node
+
+
+def _acts_on_newcomers(node: Node) -> bool:
+    """Wagic does such a line to each card that comes to match, and not only as its own enters."""
+    if not isinstance(node, Scoped) or node.kind != "lord" or node.mode:
+        return False
+    return isinstance(node.body, Effect) and not is_lasting(Phrase(node.body))
 
 
 def _watched(node: Node, context: Context) -> Node:
@@ -138,6 +180,10 @@ def _without(effect: Effect, durations: tuple[str, ...], context: Context) -> Ef
 def _happens_as_it_enters(node: Node, context: Context) -> bool:
     if heads(node) in (["copy"], ["chooseacolor"]):
         return "target(" not in source_of(node) or heads(node) == ["copy"]
+    draft = context.draft
+    if draft.is_a("creature") and draft.says(f"as {draft.card.name} enters") and opens_menu(node):
+        # It may have no toughness until it has chosen.
+        return True
     guards, rest = unguarded(node)
     subject = context.subject
     for part in below(rest):

@@ -33,6 +33,7 @@ from cardwright.importers.wagic.script import (
 from cardwright.importers.wagic.selectors import MEMBER, Selector, all_of, select
 from cardwright.importers.wagic.terms import PLAYER_FLAGS
 from cardwright.importers.wagic.triggers import Head, heads_of, skipped_step, step_event
+from cardwright.importers.wagic.words import words_of
 
 _MODIFY = re.compile(r"modify (.*?)((?: of (?:bearer|each|holder)\b.*| if .*| while .*)?)")
 
@@ -90,6 +91,8 @@ def rules(node: Node, context: Context, reach: Reach) -> Lines:
                 lines = _altering(phrase, context, reach)
             elif reach.lent and "(this)" in source_of(node):
                 return _lending([node], context, reach)
+            elif reach.lent and phrase.head.name in PREVENTIONS and not phrase.has("to(", "from("):
+                return _lending([Effect((*node.words, *words_of("to(this)")))], context, reach)
             else:
                 lines = lasting(phrase, context, reach)
             phrase.finish()
@@ -124,7 +127,18 @@ def _scoped(node: Scoped, context: Context, reach: Reach) -> Lines:
         if node.argument != allowed.partition("|")[0]:
             reach = reach.when(*selector.conditions(bearer.text))
         return rules(node.body, context.about(bearer), replace(reach, lent=True))
-    members = _as_printed(select(node.argument, context), node).members()
+    selector = _as_printed(select(node.argument, context), node)
+    if isinstance(node.body, Effect) and heads(node.body)[0] in PLAYER_FLAGS:
+        # Such a flag on any card is for the player who has that card.
+        players = dict.fromkeys(
+            player
+            for owner, _ in selector.zones
+            for player in ([owner] if owner else [context.you, context.opponent])
+        )
+        return [
+            line for it in players for line in rules(node.body, replace(context, you=it), reach)
+        ]
+    members = selector.members()
     lent = members.text != context.me.text
     return rules(node.body, context.about(members), replace(reach, lent=lent))
 
@@ -190,6 +204,8 @@ def lasting(phrase: Phrase, context: Context, reach: Reach | None = None) -> Lin
     """Prevention, and changes to the rules for a player."""
     reach = reach or Reach()
     head = phrase.head
+    if reach.times != "1":
+        refuse(f"`foreach` of {shown(head)}", head.text)
     if head.name in PREVENTIONS:
         event = Head("Damaged", conditions=list(filter(None, [PREVENTIONS[head.name]])))
         to, origin = phrase.take("to("), phrase.take("from(")
@@ -263,6 +279,9 @@ def trigger(head: Head, body: Node, context: Context, reach: Reach) -> Lines:
 
 def _triggered(node: Triggered, context: Context, reach: Reach) -> Lines:
     found = heads_of(node.event, context)
+    context.draft.limited += found[0].once_a_turn
+    if context.draft.limited > 1:
+        refuse("`limit` on several abilities")
     lines = [line for head in found for line in trigger(head, node.body, context, reach)]
     if found[0].event == "Slain":
         lines.insert(0, f"lend TracksVictims to {found[0].source or 'each Creature'}")
@@ -297,9 +316,9 @@ def _upkeep_cost(node: Prefixed, context: Context, reach: Reach) -> Lines:
     if node.word.name == "cumulativeupcost[":
         age = f"{context.me.text}.{context.lexicon.counter(0, 0, 'age')}"
         lines.append(f"gain {age} 1")
-        costs = cost.multiplied(age)
+        costs = cost.multiplied(product(age, reach.times))
     else:
-        costs = cost.lines()
+        costs = cost.lines() if reach.times == "1" else cost.multiplied(atom(reach.times))
     lines += choices.paying(costs, [], flow.statements(node.body, inner), inner, "Pay its upkeep?")
     return block(head.line("after", reach.conditions, reach.where), lines)
 

@@ -188,7 +188,7 @@ def _afterwards(phrase: Phrase, context: Context) -> Lines:
 def _altering(phrase: Phrase, context: Context, times: str) -> Lines:
     subject = context.subject
     lasting = phrase.lasting(context)
-    if phrase.has("nonstatic") and subject.text == context.me.text == "self":
+    if phrase.has("nonstatic", "cdaactive") and subject.text == context.me.text == "self":
         changes = " and ".join(alteration(phrase, context, times).changes)
         return block(f"give to self{lasting}", f"modify {changes}")
     altered = alteration(phrase, context, times)
