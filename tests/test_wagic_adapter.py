@@ -280,6 +280,7 @@ def verdicts(tmp_path_factory):
     cases = [case(name, *parts) for name, parts in (CASES | WRONG).items()]
     cases.append(case("ai", "firstmain | |", "ai", "firstmain | |"))
     cases.append(case("mana", "firstmain | manapool:GG |", "", "firstmain | |"))
+    cases.append(case("no mana", "firstmain | |", "", "firstmain | manapool:GG |"))
     return {it.case.file: it for it in run_cases(game, cases)}
 
 
@@ -301,6 +302,7 @@ def test_what_cannot_be_carried_out_is_said(verdicts):
     assert [it.text for it in idle] == ["lightning bolt", "p2"]
     assert "`ai` is not supported" in verdicts["ai"].faults[0].message
     assert "`GG` is read as {0}" in verdicts["mana"].warnings[0].message
+    assert "`GG` is not mana" in verdicts["no mana"].faults[0].message
 
 
 def test_the_first_example_needs_no_import_and_can_fail(shared, tmp_path):

@@ -261,6 +261,8 @@ def built_in(reader: Reader) -> Expression | None:
         return Targets(Type.GROUP, reader.typed(Type.ENTITY, "unary"), moment)
     if reader.catalogue.keeping and cursor.accept("chosen", "targets", "of"):
         return Kept(Type.GROUP, reader.typed(Type.ENTITY, "unary"), 0)
+    if reader.catalogue.keeping and cursor.accept("remaining", "targets", "of"):
+        return Kept(Type.GROUP, reader.typed(Type.ENTITY, "unary"), 0, unmoved=True)
     if cursor.accept("smaller", "of") or cursor.accept("larger", "of"):
         left = reader.typed(Type.NUMBER, "value")
         cursor.expect("and")

@@ -93,7 +93,8 @@ def _other(speaker: Speaker, value: Expression) -> str:
         case nodes.Targets():
             return f"the possible targets of {noun(speaker, value.card).say()}"
         case nodes.Kept():
-            return f"{noun(speaker, value.host).say('possessive')} targets"
+            whose = noun(speaker, value.host).say("possessive")
+            return f"{whose} {'remaining ' * value.unmoved}targets"
         case nodes.Conditional():
             chosen, otherwise = (noun(speaker, it).say() for it in (value.chosen, value.otherwise))
             return f"{chosen} if {values.operand(speaker, value.condition)}, or else {otherwise}"

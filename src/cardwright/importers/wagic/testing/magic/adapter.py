@@ -114,7 +114,7 @@ class MagicAdapter(Adapter):
         return "combatdamage" if self._flow.pause is Pause.ASSIGNING else super().phase()
 
     def other_values(self, seat: int, side: Side) -> Iterator[tuple[str, str, str]]:
-        expected = pools.read(side.others.get(_POOL_KEY), self.warnings)
+        expected = pools.read(side.others.get(_POOL_KEY))
         yield _POOL_KEY, pools.written(expected), pools.written(pools.held(self.bench, seat))
 
     def ends_unchecked(self, end: Meaning) -> bool:

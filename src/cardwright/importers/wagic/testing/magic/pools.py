@@ -6,20 +6,24 @@ from collections import Counter
 from cardwright.importers.wagic.testing.bench import Bench
 from cardwright.importers.wagic.testing.cases import Words
 from cardwright.importers.wagic.testing.magic import phrases
-from cardwright.language.diagnostics import Diagnostic
+from cardwright.language.diagnostics import Diagnostic, problem
 
 _SYMBOL = re.compile(r"\{\s*(\d{1,6}|[wubrgc])\s*\}")
 
 
-def read(words: Words | None, warnings: list[Diagnostic]) -> Counter[str]:
+def read(words: Words | None, warnings: list[Diagnostic] | None = None) -> Counter[str]:
+    """What is no mana is skipped with a warning, or with nowhere to put one is a `Problem`."""
     pool: Counter[str] = Counter()
     if not words:
         return pool
     for symbol in _SYMBOL.findall(words.text):
         pool.update({"C": int(symbol)} if symbol.isdigit() else {symbol.upper(): 1})
     if re.search(r"[^\W0]", _SYMBOL.sub("", words.text)):
+        hint = "write mana as in `{2}{G}`"
+        if warnings is None:
+            raise problem("wrong-type", f"`{words.as_written}` is not mana", words.span, hint)
         message = f"`{words.as_written}` is read as {written(pool)}"
-        warnings.append(Diagnostic("wrong-type", message, words.span, "write mana as in `{2}{G}`"))
+        warnings.append(Diagnostic("wrong-type", message, words.span, hint))
     return pool
 
 
