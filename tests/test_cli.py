@@ -2,6 +2,7 @@ import json
 import os
 import subprocess
 import sys
+from contextlib import suppress
 
 import pytest
 from support import command, write
@@ -74,11 +75,16 @@ def test_a_terminal_gets_a_progress_bar_and_the_json_stays_clean():
         stderr=terminal,
         env={**os.environ, "TERM": "xterm"},
     ) as process:
+        os.close(terminal)
+        shown = b""
+        # Linux ends a terminal's output with an error.
+        with suppress(OSError):
+            while more := os.read(screen, 1 << 16):
+                shown += more
         report = json.loads(process.stdout.read())
-    assert b"5000/5000" in os.read(screen, 1 << 16)
-    assert report["games"] == 5000
     os.close(screen)
-    os.close(terminal)
+    assert b"5,000 of 5,000 games" in shown
+    assert report["games"] == 5000
 
 
 def test_check_reports_every_error_as_json(tmp_path):
