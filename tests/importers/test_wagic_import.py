@@ -33,7 +33,7 @@ def block(row):
 
 def sets_folder(folder, *rows):
     (folder / "primitives").mkdir(parents=True)
-    (folder / "primitives" / "cards.txt").write_text(MACRO + "".join(map(block, rows)))
+    (folder / "primitives" / "cards.txt").write_text(MACRO + "".join(map(block, rows)), "utf-8")
     return folder
 
 
@@ -51,9 +51,12 @@ def test_each_card_does_what_its_script_says(tmp_path):
         "foreach(land|mybattlefield) hmodifer:1",
         "text=Whenever a Djinn enters the battlefield, destroy it. ~ lord(djinn) destroy",
         "@each my upkeep turnlimited:life:1 ~ {1}:life:1 limit:1",
+        "{1}:life:1 limit:\u00b2",
+        "transforms((,newability[" * 13 + "flying" + "]))" * 13,
+        "life:" + "twice" * 61 + "1",
     ],
 )
-def test_a_word_that_would_be_lost_stops_the_card(tmp_path, lines):
+def test_a_word_that_would_be_lost_or_a_limit_stops_the_card(tmp_path, lines):
     sets = read_sets(sets_folder(tmp_path, f"Lamp ~ Creature - Djinn ~ {{1}} ~ 1/1 ~ {lines}"))
     outcome, _ = translate(sets, lexicon_of(sets))
     assert [it.name for it in outcome.failures] == ["Lamp"]

@@ -28,7 +28,7 @@ def ability(node: Activated, context: Context, conditions: tuple[str, ...], wher
     limits: Lines = []
     side_effect: Lines = []
     for limit in node.limits:
-        if limit.name == "limit:" and limit.inner.isdigit():
+        if limit.name == "limit:" and limit.inner.isdecimal():
             limits.append(f"cost use it at most {int(limit.inner[:6])} times a turn")
             context.draft.limited += "add" not in heads(node.body)
             if context.draft.limited > 1:

@@ -52,6 +52,8 @@ _DESTINATIONS = {
     "Graveyard": "put {} into graveyard",
     "Library": "put {} into library_top",
 }
+#: With the words that come before the card's name in its text.
+_MAY_BE_OWN = {"sacrifice": "sacrifice", "counter(": "counter on"}
 _FIZZLE_ZONES = {"hand": "hand", "exile": "exile", "librarytop": "library_top"}
 _BLINKS = {"": "blink {}", "ueot": "blink {} until the end step", "forsrc": "imprison {}"}
 _BLINKS["hand"] = "withhold {}"
@@ -85,9 +87,9 @@ def _card(phrase: Phrase, context: Context) -> Thing:
     subject = context.subject
     if subject.sort == "player":
         refuse(f"{shown(phrase.head)} of a player", phrase.head.text)
-    if subject.text == "bearer" and phrase.head.name == "sacrifice":
-        # Scripts leave it unsaid that an Aura or Equipment sacrifices itself.
-        own = context.draft.says(f"sacrifice {context.draft.card.name}")
+    if subject.text == "bearer" and phrase.head.name in _MAY_BE_OWN:
+        # Scripts leave it unsaid that an Aura or Equipment does these to itself.
+        own = context.draft.says(f"{_MAY_BE_OWN[phrase.head.name]} {context.draft.card.name}")
         return context.me if own else subject
     return subject
 

@@ -7,6 +7,7 @@ from cardwright.importers.wagic import selectors
 from cardwright.importers.wagic.context import Context, atom, refuse
 from cardwright.importers.wagic.terms import BASIC_LANDS, CARD_TYPES
 
+_LONGEST = 300
 _NUMBER = re.compile(r"[-+]?\d{1,6}")
 _SCALES = {
     "halfup": "({} + 1) / 2",
@@ -114,6 +115,8 @@ def product(left: str, right: str) -> str:
 
 
 def amount(text: str, context: Context) -> str:
+    if len(text) > _LONGEST:
+        refuse("a limit", f"a value has over {_LONGEST} characters")
     text = text.strip()
     if is_constant(text):
         return str(int(text))

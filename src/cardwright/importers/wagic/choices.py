@@ -185,7 +185,10 @@ def _must_aim(node: Node) -> bool:
     entry = unguarded(node)[1]
     if isinstance(entry, Offered) and not entry.is_optional:
         entry = entry.body
-    return isinstance(entry, Aimed) and entry.is_target
+    if not isinstance(entry, Aimed) or not entry.is_target:
+        return False
+    # What is picked from a hand or a library is no target, and waits for the lines before it.
+    return not entry.selector.endswith(tuple(map(str.lower, _HIDDEN)))
 
 
 def _menu(nodes: list[Node], context: Context, is_modal: bool) -> Lines:

@@ -152,7 +152,7 @@ def _measured(text: str, context: Context) -> tuple[str, str, str]:
     own = replace(context, aim=None)
     if counted := re.fullmatch(r"counter\{(.*)\}", found[1]):
         kind = counter(counted[1], own)
-        if not (found[3] or kind.number).lstrip("-").isdigit():
+        if not (found[3] or kind.number).lstrip("-").isdecimal():
             refuse("a broken script", text)
         return f"{context.me.text}.{kind.field}", operator, found[3] or kind.number
     if variable := re.fullmatch(r"variable\{(.*)\}", found[1]):

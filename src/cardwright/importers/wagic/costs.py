@@ -138,7 +138,7 @@ def _add(cost: Cost, group: str, times: int, context: Context, keeps_card: bool)
 
 def _add_counters_of_other(cost: Cost, text: str, selector: str, context: Context) -> None:
     kind = counter(text, context)
-    if kind.field not in _CREATURE_COUNTERS or not kind.number.lstrip("-").isdigit():
+    if kind.field not in _CREATURE_COUNTERS or not kind.number.lstrip("-").isdecimal():
         refuse("a cost in unusual counters", text)
     group = slot(select(selector, context, "mybattlefield").group())
     cost.others.append(

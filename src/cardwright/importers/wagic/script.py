@@ -7,7 +7,7 @@ it ignores none: what is left over stays in an `Effect`, whose translation must 
 
 import re
 from dataclasses import dataclass, replace
-from itertools import groupby
+from itertools import accumulate, groupby
 
 from cardwright.importers.outcome import Untranslatable
 from cardwright.importers.wagic.words import BROKEN, COST, Word, words_of
@@ -118,7 +118,9 @@ Node = (
 
 
 def parse(line: str, depth: int = 0) -> Node:
-    return _parse(words_of(line), depth)
+    # A script in square brackets is parsed anew, when its effect is translated.
+    nesting = accumulate(1 if mark == "[" else -1 for mark in re.findall(r"[\[\]]", line))
+    return _parse(words_of(line), _DEPTH + 1 if max(nesting, default=0) > _DEPTH else depth)
 
 
 def parse_words(words: list[Word]) -> Node:

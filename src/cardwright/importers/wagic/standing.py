@@ -227,7 +227,7 @@ def lasting(phrase: Phrase, context: Context, reach: Reach | None = None) -> Lin
         change = f"LifeFloor = {atom(size)}"
     elif head.name == "maxplay(" and head.inner == "land" and head.tail:
         change = f"LandDrops {signed(size)}" if head.tail[0] in "+-" else f"LandDrops = {size}"
-    elif head.name == "maxcast(" and (size == "0" or (head.inner == "*" and head.tail.isdigit())):
+    elif head.name == "maxcast(" and (size == "0" or (head.inner == "*" and head.tail.isdecimal())):
         change = f"Ban from {anywhere(head.inner, context)}"
         reach = reach if size == "0" else reach.when(f"{player}.SpellsCast >= {size}")
     else:

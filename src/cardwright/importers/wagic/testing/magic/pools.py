@@ -17,7 +17,7 @@ def read(words: Words | None, warnings: list[Diagnostic] | None = None) -> Count
     if not words:
         return pool
     for symbol in _SYMBOL.findall(words.text):
-        pool.update({"C": int(symbol)} if symbol.isdigit() else {symbol.upper(): 1})
+        pool.update({"C": int(symbol)} if symbol.isdecimal() else {symbol.upper(): 1})
     if re.search(r"[^\W0]", _SYMBOL.sub("", words.text)):
         hint = "write mana as in `{2}{G}`"
         if warnings is None:
