@@ -12,6 +12,7 @@ from cardwright.cli.check import check
 from cardwright.cli.compare import compare
 from cardwright.cli.deck import deck
 from cardwright.cli.export import export
+from cardwright.cli.fmt import fmt
 from cardwright.cli.imports import imports
 from cardwright.cli.new import new
 from cardwright.cli.replay import replay
@@ -30,6 +31,7 @@ app = typer.Typer(
 )
 app.command()(new)
 app.command()(check)
+app.command()(fmt)
 app.command()(test)
 app.command("play", short_help="Another name for `test`.")(test)
 app.command()(simulate)

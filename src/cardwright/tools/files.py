@@ -20,7 +20,7 @@ class Edit:
 
 
 def edited(content: bytes, edits: Sequence[Edit]) -> bytes:
-    mark, codec, errors = _encoding(content)
+    mark, codec, errors = encoding_of(content)
     return mark + edited_text(content[len(mark) :].decode(codec, errors), edits).encode(
         codec, errors
     )
@@ -38,7 +38,7 @@ def edited_text(text: str, edits: Sequence[Edit]) -> str:
     return "".join(pieces)
 
 
-def _encoding(content: bytes) -> tuple[bytes, str, str]:
+def encoding_of(content: bytes) -> tuple[bytes, str, str]:
     """The byte order mark, the codec that the rules are read with, and how to keep stray bytes."""
     mark, codec = byte_order_mark(content)
     if codec not in ("", "utf-8"):

@@ -1,0 +1,1 @@
+"""For those who write rules in an editor: the formatter and the language server."""
