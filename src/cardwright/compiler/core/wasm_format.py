@@ -11,6 +11,8 @@ I32_CONST = 0x41
 PAGE_BYTES = 65536
 # A run of zero words shorter than this is cheaper to spell out than to start a new segment for.
 _SEGMENT_GAP = 4
+# Engines refuse a module that has more.
+_MOST_SEGMENTS = 100_000
 
 
 @dataclass
@@ -77,13 +79,15 @@ def custom_section(name: str, content: bytes) -> bytes:
     return b"\x00" + _sized(_name(name) + content)
 
 
-def _segments(initial: Mapping[int, int]) -> list[bytes]:
+def _segments(initial: Mapping[int, int], gap: int = _SEGMENT_GAP) -> list[bytes]:
     runs: list[tuple[int, list[int]]] = []
     for address in sorted(address for address, value in initial.items() if value):
-        if not runs or address - runs[-1][0] - len(runs[-1][1]) > _SEGMENT_GAP:
+        if not runs or address - runs[-1][0] - len(runs[-1][1]) > gap:
             runs.append((address, []))
         start, words = runs[-1]
         words += [0] * (address - start - len(words)) + [initial[address] & 0xFFFFFFFF]
+    if len(runs) > _MOST_SEGMENTS:
+        return _segments(initial, 2 * gap)
     return [
         _placed_at(4 * start) + _sized(struct.pack(f"<{len(words)}I", *words))
         for start, words in runs
