@@ -14,6 +14,7 @@ from cardwright.cli.deck import deck
 from cardwright.cli.export import export
 from cardwright.cli.fmt import fmt
 from cardwright.cli.imports import imports
+from cardwright.cli.lsp import lsp
 from cardwright.cli.new import new
 from cardwright.cli.replay import replay
 from cardwright.cli.serve import serve
@@ -43,6 +44,7 @@ app.command()(cards)
 app.command()(replay)
 app.command()(export)
 app.command()(tuning)
+app.command()(lsp)
 app.add_typer(imports, name="import")
 
 

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -13,6 +13,7 @@ from cardwright.language.sources import Source, is_file, is_folder, read_source,
 
 SHIPPED = Path(__file__).resolve().parent.parent / "packs"
 PACK_FILE = "pack.ledger"
+ReadSource = Callable[[Path, Span | None, str | None], Source]
 
 # Found without the lexer, so that a cached game starts without reading its rules.
 _USE = re.compile(
@@ -89,7 +90,8 @@ def enclosing_pack(file: Path) -> Path | None:
     return None
 
 
-def gather(root: Path) -> Bundle:
+def gather(root: Path, read: ReadSource = read_source) -> Bundle:
+    """An editor passes its own `read`, for files that have changes which are not saved."""
     sources: list[Source] = []
     sheets: dict[str, Sheet] = {}
     report = Report()
@@ -112,7 +114,7 @@ def gather(root: Path) -> Bundle:
             report.add(Diagnostic("limit", message, asked_at or Span(str(path)), "join some"))
             break
         with report:
-            found = _expand(path, asked_at, report)
+            found = _expand(path, asked_at, report, read)
             pending += reversed(found)
             if found and isinstance(found[-1], Source):
                 _read_sheets(found[-1], path.parent, sheets, report)
@@ -153,7 +155,7 @@ def _read_sheets(source: Source, folder: Path, sheets: dict[str, Sheet], report:
 
 
 def _expand(
-    path: Path, asked_at: Span | None, report: Report
+    path: Path, asked_at: Span | None, report: Report, read: ReadSource = read_source
 ) -> list[Source | tuple[Path, Span | None]]:
     if is_folder(path):
         found = files_below(path, ".ledger")
@@ -162,7 +164,7 @@ def _expand(
     # A shipped file has the same name on every machine, and so has its compiled module.
     real = Path(os.path.realpath(path))
     name = real.relative_to(SHIPPED).as_posix() if real.is_relative_to(SHIPPED) else None
-    source = read_source(path, asked_at, name)
+    source = read(path, asked_at, name)
     used: list[Source | tuple[Path, Span | None]] = []
     in_strategy = False
     for number, text in enumerate(source.lines(), 1):

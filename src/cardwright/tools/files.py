@@ -30,12 +30,20 @@ def edited_text(text: str, edits: Sequence[Edit]) -> str:
     pieces = _LINE_END.split(text)
     for edit in sorted(edits, reverse=True):
         line = pieces[2 * (edit.line - 1)]
-        # The lexer never sees invisible characters, so its columns leave them out.
-        seen = [n for n, letter in enumerate(line) if Source("", letter).lines()[0]]
+        seen = seen_offsets(line)
         end = seen[edit.end - 1] + 1
         start = seen[edit.start] if edit.start < edit.end else end
         pieces[2 * (edit.line - 1)] = line[:start] + edit.text + line[end:]
     return "".join(pieces)
+
+
+def raw_lines(text: str) -> list[str]:
+    return _LINE_END.split(text)[::2]
+
+
+def seen_offsets(line: str) -> list[int]:
+    """The lexer never sees invisible characters, so its columns leave them out."""
+    return [n for n, letter in enumerate(line) if Source("", letter).lines()[0]]
 
 
 def encoding_of(content: bytes) -> tuple[bytes, str, str]:
