@@ -35,7 +35,8 @@ def test_edited_files_are_read_or_refused(target, examples):
 @pytest.mark.parametrize("target", TARGETS)
 @given(st.text(min_size=1))
 def test_raw_text_is_refused(target, text):
-    assert not TARGETS[target](f"catalog course\n2 @{text}")
+    # By itself, the text might be a card's name.
+    assert not TARGETS[target](f"catalog course\n2 @unheard {text}")
 
 
 def chain(first, link, backwards=False):
