@@ -59,7 +59,7 @@ def read_requirement(reader: Reader) -> Requirement:
     reader.cursor.finish(["else"])
     if reason not in reader.catalogue.reasons:
         reader.catalogue.reasons.append(reason)
-    return Requirement(condition, reason)
+    return Requirement(condition, reason, span_of(reader))
 
 
 def read_terms(vocabulary: Vocabulary, lines: list[Line], scope: Scope, moment: Moment) -> Terms:

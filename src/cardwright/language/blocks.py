@@ -63,7 +63,7 @@ def read_block(vocabulary: Vocabulary, lines: list[Line], scope: Scope) -> list[
                 chain = If(line.span, [])
             offer = statements[-1] if above and above.first == "may" and not lost else None
             if isinstance(offer, May) and reader.cursor.accept("else"):
-                offer.branches[1].body = body_of(reader)
+                offer.branches[1] = Branch(None, body_of(reader), "no", line.span)
             elif line.first in ("if", "else"):
                 previous = chain if line.first == "else" else None
                 if line.first == "if":
@@ -149,7 +149,7 @@ def _branch(reader: Reader, chain: If | None) -> None:
         raise problem("indentation", "this `else` follows no `if`", cursor.token.span, hint)
     cursor.accept("else")
     condition = reader.read(Type.TRUTH) if cursor.accept("if") else None
-    chain.branches.append(Branch(condition, body_of(reader)))
+    chain.branches.append(Branch(condition, body_of(reader), span=span_of(reader)))
 
 
 def _statement(reader: Reader) -> list[Statement]:

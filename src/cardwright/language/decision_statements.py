@@ -101,5 +101,6 @@ def _choose_branch(reader: Reader) -> list[Statement]:
             pure = option.inside(reader.scope.without_chance("options are listed more than once"))
             condition = pure.read(Type.TRUTH) if option.cursor.accept("if") else None
             option.cursor.finish(["if"])
-            branches.append(Branch(condition, body_of(option) if line.children else [], label))
+            body = body_of(option) if line.children else []
+            branches.append(Branch(condition, body, label, line.span))
     return [ChooseBranch(span_of(reader), decider, prompt, branches)]

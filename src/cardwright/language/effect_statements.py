@@ -138,7 +138,7 @@ def _duration(reader: Reader) -> Effect | None:
     scope = replace(reader.scope.inner(), body=object())
     event = ordinary_event(reader)
     payload = bind_payload(scope, event, changeable=False)
-    condition = event_filter(reader.inside(scope), payload)
+    condition, _ = event_filter(reader.inside(scope), payload)
     host, giver = scope.variable("host", Type.ENTITY), scope.variable("giver", Type.ENTITY)
     rule = Trigger(
         span, EVERY_ZONE, host, giver, False, event, payload, condition, [Expire(span)], True

@@ -178,6 +178,8 @@ class Definition:
 class Requirement:
     condition: Expression
     reason: str
+    #: Its `require` line, unless it follows from a cost or a target.
+    span: Span | None = None
 
 
 @dataclass(eq=False, slots=True)
@@ -218,6 +220,8 @@ class Trigger:
     #: It only ends an effect: it goes after the other listeners, and is not logged.
     is_ending: bool = False
     terms: Terms | None = None
+    #: The part of its condition that follows `if`.
+    proviso: Expression | None = None
 
 
 @dataclass(eq=False, slots=True)

@@ -60,7 +60,7 @@ class Outline:
         self._rows: set[str] = set()
         if bundle.sheets:
             marks = [tag for block in self._needed for tag in _HEADING.findall(block.text)]
-            for name, printed, text in rows_in(bundle, [*self._optional, *marks]):
+            for name, _, printed, text in rows_in(bundle, [*self._optional, *marks]):
                 self._rows.add(name)
                 self._optional[name].append(_Block(text))
                 self.titles.setdefault(name, printed)

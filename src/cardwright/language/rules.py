@@ -122,8 +122,10 @@ def bind_payload(scope: Scope, event: Event, changeable: bool) -> list[Variable]
     return scope.payload
 
 
-def event_filter(reader: Reader, payload: list[Variable]) -> Expression | None:
-    """`[of SELECTOR] [by SELECTOR] [if CONDITION]`"""
+def event_filter(
+    reader: Reader, payload: list[Variable]
+) -> tuple[Expression | None, Expression | None]:
+    """`[of SELECTOR] [by SELECTOR] [if CONDITION]`: all of that, and the CONDITION alone."""
     cursor = reader.cursor
     pure = reader.inside(reader.scope.without_chance("it decides who hears an event"))
     tests: list[Expression] = []
@@ -131,9 +133,9 @@ def event_filter(reader: Reader, payload: list[Variable]) -> Expression | None:
         if cursor.accept(word):
             start = cursor.position
             tests.append(matches(variable, pure.anything(), cursor.span_from(start), anywhere=True))
-    if cursor.accept("if"):
-        tests.append(pure.read(Type.TRUTH))
-    return all_of(tests) if tests else None
+    proviso = pure.read(Type.TRUTH) if cursor.accept("if") else None
+    tests += [proviso] if proviso else []
+    return all_of(tests) if tests else None, proviso
 
 
 def _trigger(reader: Reader, giver: Variable, line: Line) -> Trigger:
@@ -153,15 +155,16 @@ def _trigger(reader: Reader, giver: Variable, line: Line) -> Trigger:
         raise problem("misplaced", message, line.span, "use `after`")
     payload = bind_payload(scope, event, changeable=before)
     scope.names["it"] = payload[0]
-    condition, zones, waits, once = None, EVERY_ZONE, False, False
+    condition, proviso, zones, waits, once = None, None, EVERY_ZONE, False, False
     with vocabulary.report:
-        condition = event_filter(reader, payload)
+        condition, proviso = event_filter(reader, payload)
         zones = zones_of(reader, frozenset(reader.catalogue.active_zones()))
         once = cursor.accept("once")
         waits = not cursor.accept("at", "once") and not before and event in vocabulary.waiting
         cursor.finish(["of", "by", "if", "while", "anywhere"])
     lines, span = children_of(line), line.span
     trigger = Trigger(span, zones, scope.me, giver, before, event, payload, condition, [])
+    trigger.proviso = proviso
     trigger.body += [Expire(span), Refresh(span, automatic=True)] if once else []
     if waits:
         # The card may change hands before its reaction resolves.

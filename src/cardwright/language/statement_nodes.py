@@ -41,6 +41,8 @@ class Branch(Node):
     condition: Expression | None
     body: list[Statement]
     label: str = ""
+    #: Its own line, if it has one.
+    span: Span | None = None
 
 
 @dataclass(eq=False)

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 
 from cardwright.language.cursor import Cursor
-from cardwright.language.diagnostics import InputError, Problem, Report
+from cardwright.language.diagnostics import InputError, Problem, Report, Span
 from cardwright.language.lexer import lex
 from cardwright.language.model import folded
 from cardwright.language.packs import Bundle
@@ -13,8 +13,8 @@ from cardwright.language.sheets.mapping import OPENERS, Mapping, read_mapping
 from cardwright.language.sheets.rows import Row, card_rows, grids_of, identifier_of
 
 
-def rows_in(bundle: Bundle, names: Iterable[str]) -> Iterator[tuple[str, str, str]]:
-    """Each card's identifier and title, and an archetype that mentions all that its row does.
+def rows_in(bundle: Bundle, names: Iterable[str]) -> Iterator[tuple[str, Span, str, str]]:
+    """Each card's identifier, cell and title, and an archetype that mentions all that its row does.
 
     A cell may spell any of `names` in its own way. Faults are left for the checker to report.
     """
@@ -32,8 +32,10 @@ def rows_in(bundle: Bundle, names: Iterable[str]) -> Iterator[tuple[str, str, st
                         yield _outline(mapping, row, spellings)
 
 
-def _outline(mapping: Mapping, row: Row, spellings: dict[str, list[str]]) -> tuple[str, str, str]:
-    name, title = identifier_of(mapping, row)[0], ""
+def _outline(
+    mapping: Mapping, row: Row, spellings: dict[str, list[str]]
+) -> tuple[str, Span, str, str]:
+    (name, cell), title = identifier_of(mapping, row), ""
     words, rules = [mapping.template.text if mapping.template else ""], []
     for column in mapping.columns:
         text = row.as_typed(column.header)
@@ -46,4 +48,4 @@ def _outline(mapping: Mapping, row: Row, spellings: dict[str, list[str]]) -> tup
                 words += spellings.get(folded(piece), [folded(piece)])
         elif column.role in ("rules", *OPENERS):
             rules += [f"  {it}" for it in text.splitlines()]
-    return name, title, "\n".join([f"archetype {name} from {' '.join(words)}", *rules])
+    return name, cell, title, "\n".join([f"archetype {name} from {' '.join(words)}", *rules])
