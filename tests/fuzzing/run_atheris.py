@@ -1,4 +1,4 @@
-"""Coverage-guided fuzzing of the rules, play and deck readers. CI runs `test_fuzz.py` instead.
+"""Coverage-guided fuzzing of the rules, play and deck readers. CI runs `test_readers_fuzzed.py`.
 
     pip install atheris
     python tests/fuzzing/run_atheris.py FOLDER [--read-only] -max_total_time=600

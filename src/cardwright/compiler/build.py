@@ -20,8 +20,10 @@ from cardwright.compiler.manifest import (
     EventEntry,
     FieldEntry,
     HeadingEntry,
+    InvariantEntry,
     Manifest,
     SettingEntry,
+    Site,
 )
 from cardwright.compiler.products import PythonProgram, WasmProgram, toolchain_digest
 from cardwright.kernel.codes import INTERFACE_VERSION
@@ -148,4 +150,13 @@ def _manifest(plan: Plan, fingerprint: str, with_text: bool) -> Manifest:
         ],
         layout=catalogue.layout,
         strategies=[it.name for it in catalogue.strategies],
+        invariants=[
+            InvariantEntry(
+                it.name,
+                Site(it.span.file, it.span.line, it.span.column, it.span.text),
+                it.message,
+                [value.type.name.lower() for value in it.values],
+            )
+            for it in catalogue.invariants
+        ],
     )

@@ -87,6 +87,15 @@ class DeckRuleEntry(Struct, frozen=True):
     is_preference: bool = False
 
 
+class InvariantEntry(Struct, frozen=True):
+    """One requirement of an invariant. Its message and values are like a deck rule's."""
+
+    name: str
+    site: Site
+    message: str
+    values: list[str]
+
+
 class DeckFormatEntry(Struct, frozen=True):
     name: str
     number: int
@@ -124,3 +133,4 @@ class Manifest(Struct, frozen=True):
     idle_piles: list[str] = []
     layout: Layout = field(default_factory=Layout)
     strategies: list[str] = []
+    invariants: list[InvariantEntry] = []

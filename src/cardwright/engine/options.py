@@ -53,6 +53,11 @@ def normalised(text: str) -> str:
     return " ".join(text.translate(_QUOTES).casefold().split())
 
 
+def without_handles(option: Option) -> str:
+    """Its text with only the cards' names, which several options may share."""
+    return _HANDLE.sub("", option.text) if option.card or option.target else option.text
+
+
 class OptionReader:
     def __init__(self, manifest: Manifest, labels: list[str] | None = None) -> None:
         self.manifest = manifest

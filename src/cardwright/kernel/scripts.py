@@ -31,6 +31,12 @@ def enter_tuned() -> None:
     refresh_if_automatic(0)
 
 
+def impose_turn(turn: int, active: Entity) -> None:
+    Game.turn = turn
+    if active:
+        Game.active = active
+
+
 def interject(entry: int) -> None:
     """Run an entry on top of whatever is paused, which then lists its options afresh."""
     begin_call()

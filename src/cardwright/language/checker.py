@@ -6,7 +6,7 @@ from collections import Counter
 # Importing these registers their statements.
 import cardwright.language.decision_statements
 import cardwright.language.state_statements  # noqa: F401
-from cardwright.language import bot_hints, habits
+from cardwright.language import bot_hints, habits, invariants
 from cardwright.language.announcements import keeping_effect
 from cardwright.language.archetypes import check_moments, check_parameters, check_unused
 from cardwright.language.blocks import FORMS
@@ -47,7 +47,9 @@ from cardwright.language.wording import declarations as wordings
 _BLOCKS = ("archetype", "template", "effect", "ability", "event", "verb", "define", "moment")
 _SINGLE = ("game", "turn")
 _HINTS = ("score", "guess", "strategy")
-_OVERRIDABLE = (*_BLOCKS, *_SINGLE, *_HINTS, "option", "layers", "deck", "wording", "layout")
+#: These declare no name that an expression could use.
+_ASIDES = ("deck", "wording", "layout", "invariant", *_HINTS)
+_OVERRIDABLE = (*_BLOCKS, *_SINGLE, *_ASIDES, "option", "layers")
 #: Words that start a line inside a block, and never a declaration.
 _INNER = "name base full pools has named cost target require players decks if else".split()
 #: The limits on nesting keep recursion finite; this leaves room for the deepest that they allow.
@@ -129,7 +131,7 @@ def _top_level(lines: list[Line], report: Report) -> list[Line]:
         for line, below in zip(lines, [*lines[1:], None], strict=False)
         if line.first in inner or (line.first == "tags" and below and below.first in inner)
     }
-    opening = {*_BLOCKS, "game", "strategy", "deck", "override"} - {"define", "moment"}
+    opening = {*_BLOCKS, "game", "strategy", "deck", "invariant", "override"} - {"define", "moment"}
     return with_strays_adopted(
         lines, lambda line: line.first in opening, lambda line: id(line) in strays, report
     )
@@ -172,7 +174,7 @@ def _declare(declarer: Declarer, decks: DeckDeclarer, layout: LayoutDeclarer, li
     declarer.overriding = cursor.accept("override")
     token = cursor.take()
     word = token.text
-    words = (*_BLOCKS, *_SINGLE, *_HINTS, *ONE_LINERS, "deck", "wording", "layout", "use", "rate")
+    words = (*_BLOCKS, *_SINGLE, *_ASIDES, *ONE_LINERS, "use", "rate")
     known = _OVERRIDABLE if declarer.overriding else words
     if word not in known:
         what = "cannot be overridden" if declarer.overriding else "does not start a declaration"
@@ -192,6 +194,9 @@ def _declare(declarer: Declarer, decks: DeckDeclarer, layout: LayoutDeclarer, li
         return
     if word == "wording":
         wordings.declare(declarer, cursor)
+        return
+    if word == "invariant":
+        invariants.declare(declarer, cursor)
         return
     if word == "deck":
         decks.declare(cursor)
@@ -217,12 +222,7 @@ def _declare(declarer: Declarer, decks: DeckDeclarer, layout: LayoutDeclarer, li
 
 def _would_declare(line: Line) -> list[str]:
     words = [token.text for token in line.tokens[1:] if token.kind is TokenKind.WORD]
-    if (words[0] if line.first == "override" and words else line.first) in (
-        "deck",
-        "wording",
-        "layout",
-        *_HINTS,
-    ):
+    if (words[0] if line.first == "override" and words else line.first) in _ASIDES:
         return []
     if line.first in ("verb", "define", "archetype", "ability", "effect", "option"):
         return [word for word in words if word not in ("it", "is")][:1]

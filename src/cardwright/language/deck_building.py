@@ -1,21 +1,17 @@
 """Declarations that start with `deck`: what a deck may hold, and how it is written as a code."""
 
-import re
-from dataclasses import replace
 from functools import partial
 
-from cardwright.language.coercion import coerce
 from cardwright.language.cursor import Cursor, children_of, refuse_children
 from cardwright.language.declarations import Declarer
-from cardwright.language.diagnostics import Problem, Report, Span, problem, suggestion
+from cardwright.language.diagnostics import Problem, Span, problem, suggestion
 from cardwright.language.expression_nodes import Expression, Filtered, HasTag, PileOf, Summary
-from cardwright.language.lexer import Line, Token, lex
+from cardwright.language.lexer import Line
+from cardwright.language.messages import as_written, read_message, with_else_lines
 from cardwright.language.model import Archetype, DeckFormat, DeckRequirement, DeckRule, Type
 from cardwright.language.reader import Reader
 from cardwright.language.scope import Scope
-from cardwright.language.sources import Source
 
-_GAP = re.compile(r"\{([^{}]*)\}|[{}]")
 _PURE = "a deck is either legal or not"
 
 
@@ -64,12 +60,8 @@ class DeckDeclarer:
             if cursor.accept("where"):
                 rule.only = self.condition(self.declarer.reader(cursor, scope))
         cursor.finish(["for", "where"])
-        lines = children_of(cursor.line)
-        for above, line, below in zip([None, *lines], lines, [*lines[1:], None], strict=False):
-            if line.first == "else" and above and above.first != "else":
-                continue
+        for line, rest in with_else_lines(children_of(cursor.line)):
             with self.vocabulary.report:
-                rest = below if below and below.first == "else" else None
                 read = self.preference if line.first == "prefer" and rule.each else self.requirement
                 rule.requirements.append(read(line, rest, scope))
         self.catalogue.deck_rules.append(rule)
@@ -117,50 +109,13 @@ class DeckDeclarer:
         )
         if cursor.done and not rest:
             whose = "{0}" if scope.implied else "this deck"
-            condition = " ".join(token.text for token in line.tokens[1:-1])
-            written = cursor.text_from(1) if line.tokens[-1].line == line.span.line else condition
-            literal = written.replace("{", "{{").replace("}", "}}")
-            requirement.message = f"{whose} does not meet `{literal}`"
+            requirement.message = f"{whose} does not meet `{as_written(cursor)}`"
             requirement.values = [scope.implied] if scope.implied else []
-            return requirement
-        if rest:
-            cursor.finish()
-            refuse_children(rest)
-            cursor = Cursor(rest)
-        if not cursor.accept("else"):
-            cursor.finish(["else"])
-        token = cursor.token
-        if not cursor.string("a message").strip():
-            hint = "say what is wrong with the deck"
-            raise problem("syntax", "this message is empty", token.span, hint)
-        cursor.finish()
-
-        def numbered(gap: re.Match[str]) -> str:
-            requirement.values.append(self.shown(token, gap, scope))
-            return f"{{{len(requirement.values) - 1}}}"
-
-        requirement.message = _GAP.sub(numbered, token.unquoted)
+        else:
+            requirement.message, requirement.values = read_message(
+                self.declarer, scope, cursor, rest, self.without_the_pile
+            )
         return requirement
-
-    def shown(self, message: Token, gap: re.Match[str], scope: Scope) -> Expression:
-        """The value in one pair of a message's braces."""
-        column = message.column + 1 + gap.start()
-        span = replace(message.span, column=column, length=len(gap[0]))
-        report = Report()
-        lines = lex(Source(message.file, gap[1] or ""), report)
-        if report.diagnostics or not lines:
-            hint = "put a value between a pair of them, as in `{count of deck}`"
-            raise problem("syntax", "these braces hold no value", span, hint)
-        tokens = [
-            replace(it, line=message.line, column=column + it.column, line_text=message.line_text)
-            for it in lines[0].tokens
-        ]
-        cursor = Cursor(Line(tokens))
-        value = self.declarer.reader(cursor, scope).anything(whole_condition=True)
-        cursor.finish()
-        if value.type is not Type.TRUTH and not value.type.is_reference:
-            value = coerce(value, Type.NUMBER, span)
-        return self.without_the_pile(value, span)
 
     def format(self, cursor: Cursor) -> None:
         self.need_decks(cursor.line)

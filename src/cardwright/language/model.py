@@ -343,6 +343,23 @@ class DeckRule:
 
 
 @dataclass(eq=False, slots=True)
+class Invariant:
+    """One requirement of an `invariant`."""
+
+    span: Span
+    #: The member, or the game if there are none.
+    me: Variable
+    each: tuple[Variable, Expression] | None
+    condition: Expression
+    #: With `{0}`, `{1}` and so on where the values go.
+    message: str
+    values: list[Expression]
+    name: str = ""
+    #: It need hold only while a player is asked to `act`.
+    between_actions: bool = False
+
+
+@dataclass(eq=False, slots=True)
 class DeckFormat:
     """What a deck code says of the game that it is for."""
 
@@ -406,6 +423,7 @@ class Catalogue:
     headings: list[Heading] = field(default_factory=list)
     deck_rules: list[DeckRule] = field(default_factory=list)
     deck_format: DeckFormat | None = None
+    invariants: list[Invariant] = field(default_factory=list)
     #: Each card's numbers in deck codes. All are read, and the first is written.
     card_codes: dict[Archetype, list[int]] = field(default_factory=dict)
     capacities: dict[str, int] = field(

@@ -9,12 +9,13 @@ from typing import TYPE_CHECKING
 
 from cardwright.compiler.products import Script
 from cardwright.engine.log import Event
-from cardwright.engine.options import Option, Ref, normalised
+from cardwright.engine.options import Option, Ref, normalised, without_handles
 from cardwright.engine.settings import changed_setting
 from cardwright.kernel import codes
 from cardwright.language.lexer import Line
 from cardwright.language.model import Type, folded
 from cardwright.scenarios import steps
+from cardwright.scenarios.invariants import Auditor
 from cardwright.scenarios.stage import Stage
 
 if TYPE_CHECKING:
@@ -24,6 +25,10 @@ if TYPE_CHECKING:
 class Mismatch(Exception):
     def __init__(self, expected: str, actual: str) -> None:
         self.expected, self.actual = expected, actual
+
+
+class NotOffered(Exception):
+    """The rules do not allow what a `try` names, which ends the play."""
 
 
 @dataclass
@@ -37,6 +42,10 @@ class Director:
     refusal: str | None = None
     #: A refused action that no step has yet expected.
     unanswered: Line | None = None
+    auditor: Auditor = field(init=False)
+
+    def __post_init__(self) -> None:
+        self.auditor = Auditor(self.stage)
 
     @property
     def events(self) -> list[Event]:
@@ -70,6 +79,11 @@ class Director:
         self.check_nothing_refused()
         if self.stage.cell("forced_top"):
             raise Mismatch("every forced result to be used", "nothing random asked for one")
+        self.check_invariants(self.auditor.owed())
+
+    def check_invariants(self, broken: str) -> None:
+        if broken:
+            raise Mismatch("every invariant to hold", broken)
 
     @singledispatchmethod
     def carry_out(self, step: steps.Step) -> None:
@@ -107,6 +121,10 @@ class Director:
         self.stage.started = True
 
     @carry_out.register
+    def _(self, step: steps.SetTurn) -> None:
+        self.stage.set_turn(step.turn, self.stage.evaluate(step.active) if step.active else 0)
+
+    @carry_out.register
     def _(self, step: steps.Save) -> None:
         self.stage.round_trip()
 
@@ -123,9 +141,11 @@ class Director:
     @carry_out.register
     def _(self, step: steps.Answer) -> None:
         options = self.stage.options()
+        index = self.index_of(step.pick, options)
+        if index is None and step.if_offered and (options or self.stage.status.over):
+            raise NotOffered
         if not options:
             raise Mismatch("a decision to answer", "none is pending")
-        index = self.index_of(step.pick, options)
         if index is None:
             raise Mismatch("that to be an option", self.listing(options))
         self.stage.advance("apply_option", index)
@@ -137,6 +157,8 @@ class Director:
 
     def index_of(self, pick: steps.Pick, options: list[tuple[Option, int]]) -> int | None:
         stage = self.stage
+        if isinstance(pick, int):
+            return pick % len(options) if options else None
         if pick is None:
             fits = [option.text == "done" and not option.ability for option, _ in options]
         elif isinstance(pick, str) and any(option.text == pick for option, _ in options):
@@ -144,6 +166,7 @@ class Director:
         elif isinstance(pick, str):
             fits = [
                 normalised(pick) in (normalised(option.text), normalised(str(option.value)))
+                or normalised(pick) == normalised(without_handles(option))
                 or (option.card is not None and folded(option.card.name or "") == folded(pick))
                 for option, _ in options
             ]

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from cardwright.engine.log import Event, Value
 from cardwright.engine.options import Ref
 from cardwright.language.model import Type
-from cardwright.scenarios import steps
+from cardwright.scenarios import onward, steps
 from cardwright.scenarios.director import Director, Mismatch
 from cardwright.scenarios.trace import event_text
 
@@ -32,8 +32,14 @@ def perform(director: Director, step: steps.Step) -> None:
             _check_decision(director, step, written)
         case steps.ExpectResult():
             _check_result(director, step, written)
+        case steps.ExpectInvariants():
+            director.check_invariants(director.auditor.everything())
+        case steps.ExpectEnding() | steps.ExpectPlayable():
+            _check_onward(director, step, written)
         case _:
+            director.auditor.before(step)
             director.carry_out(step)
+            director.check_invariants(director.auditor.after(step))
 
 
 def _written(step: steps.Step) -> str:
@@ -114,6 +120,19 @@ def _check_result(director: Director, step: steps.ExpectResult, written: str) ->
         seats = [f"player{seat}" for seat in range(status.players) if status.winners >> seat & 1]
         result = f"won by {' and '.join(seats)}" if seats else "drawn"
         raise Mismatch(written, f"game {result if status.over else 'goes on'}")
+
+
+def _check_onward(
+    director: Director, step: steps.ExpectEnding | steps.ExpectPlayable, written: str
+) -> None:
+    stage, tried = director.stage, f"{onward.PATIENCE:,} random decisions"
+    if not stage.started:
+        raise Mismatch(written, "the game has not begun: add the step `start`")
+    if isinstance(step, steps.ExpectEnding):
+        if not onward.can_end(stage):
+            raise Mismatch(written, f"it goes on after {tried}")
+    elif not onward.can_be_played(stage, stage.word("kind", stage.evaluate(step.card)), step.pile):
+        raise Mismatch(written, f"it is not an option once in {tried}")
 
 
 def _matcher(director: Director, pattern: steps.Pattern) -> Matcher:

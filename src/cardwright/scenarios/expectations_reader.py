@@ -45,6 +45,15 @@ def _worded(reader: Reader) -> steps.Step | None:
         return steps.ExpectOption(line, read_pick(reader), offered=False)
     if cursor.accept("game", "won", "by"):
         return steps.ExpectResult(line, True, reader.read(Type.GROUP))
+    if cursor.accept("invariants"):
+        return steps.ExpectInvariants(line)
+    if cursor.accept("game", "can", "end"):
+        return steps.ExpectEnding(line)
+    if (cursor.peek().text, cursor.peek(2).text) == ("can", "be"):
+        card = reader.typed(Type.KIND, "primary")
+        cursor.expect("can", "be", "played")
+        pile = reader.declared(reader.catalogue.piles, "pile") if cursor.accept("from") else None
+        return steps.ExpectPlayable(line, card, pile.name if pile else None)
     if cursor.accept("game", "drawn"):
         return steps.ExpectResult(line, True)
     return steps.ExpectResult(line, False) if cursor.accept("game", "goes", "on") else None
@@ -86,6 +95,10 @@ def read_pick(reader: Reader) -> steps.Pick:
         return cursor.take().unquoted
     if cursor.accept("done"):
         return None
+    if cursor.accept("first", "option"):
+        return 0
+    if cursor.accept("last", "option"):
+        return -1
     start = cursor.position
     value = reader.anything()
     return value if value.type is Type.NUMBER else as_reference(value, cursor.span_from(start))

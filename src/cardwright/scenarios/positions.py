@@ -32,6 +32,9 @@ _DESCRIPTIONS = (
     steps.ExpectOption,
     steps.ExpectResult,
     steps.ExpectLog,
+    steps.ExpectInvariants,
+    steps.ExpectEnding,
+    steps.ExpectPlayable,
 )
 
 

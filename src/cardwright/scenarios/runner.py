@@ -6,7 +6,7 @@ from textwrap import indent
 
 from cardwright.engine.errors import LimitError
 from cardwright.language.diagnostics import CardwrightError, Span
-from cardwright.scenarios.director import Director, Mismatch
+from cardwright.scenarios.director import Director, Mismatch, NotOffered
 from cardwright.scenarios.expectations import perform
 from cardwright.scenarios.stage import Stage
 from cardwright.scenarios.steps import Play, Step
@@ -61,6 +61,8 @@ def run_steps(director: Director, steps: Iterable[Step], last: bool) -> None:
             perform(director, step)
         if last:
             director.finish()
+    except NotOffered:
+        return
     except Mismatch as mismatch:
         raise _failure(director, mismatch.expected, mismatch.actual) from None
     except LimitError as error:

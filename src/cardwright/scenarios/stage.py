@@ -155,6 +155,10 @@ class Stage:
         else:
             self.advance("interject", codes.TUNED_ENTRY)
 
+    def set_turn(self, turn: int, active: int) -> None:
+        self.call("impose_turn", turn, active)
+        self.advance("interject", codes.TUNED_ENTRY)
+
     def _retune(self, changes: dict[int, int]) -> None:
         values, known = dict(self.tuning) | changes | self.overrides, self.manifest.settings
         self.tuning = tuple(sorted(it for it in values.items() if it[1] != known[it[0]].value))
@@ -192,6 +196,12 @@ class Stage:
         options = OptionReader(self.manifest, self.links.labels).read(content)
         width = self._names["OPTION"]
         return [(it, self.word("option_source", n * width)) for n, it in enumerate(options)]
+
+    def cards_on_offer(self) -> list[int]:
+        """Those with an action among the options that were listed last."""
+        width = self._names["OPTION"]
+        rows = range(0, self.status.option_count * width, width)
+        return [self.word("option_source", it) for it in rows if self.word("option_what", it) >= 0]
 
     def entities(self) -> range:
         return range(self._names["GAME"], self.cell("entity_top"), self._names["ROW"])

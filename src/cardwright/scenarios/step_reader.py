@@ -66,10 +66,14 @@ def _is_own(vocabulary: Vocabulary, line: Line) -> bool:
     words = [token.text for token in line.tokens[:-1]]
     if line.first == "repeat":
         return any(_is_own(vocabulary, child) for child in line.children)
-    if line.first in ("answer", "force", "tune", "seed", "deck"):
+    if line.first == "turn":
+        is_numbered = len(words) > 1 and line.tokens[1].kind is TokenKind.NUMBER
+        return is_numbered and ("turn" not in vocabulary.verbs or words[2:3] == ["of"])
+    if line.first in ("answer", "try", "force", "tune", "seed", "deck"):
         # A pack's verb wins, except over the forms that exported plays use.
         is_quoted = len(words) == 2 and line.tokens[1].kind is TokenKind.STRING
         exported = {"answer": is_quoted, "seed": is_quoted, "tune": "=" in words[2:5]}
+        exported["try"] = is_quoted or words[2:] == ["option"]
         exported["deck"] = bool(line.children)
         return line.first not in vocabulary.verbs or exported.get(line.first, False)
     if line.first == "act":
@@ -109,8 +113,12 @@ def _one_line(reader: Reader) -> steps.Step:
     match line.first:
         case "act":
             return _act(reader)
-        case "answer":
-            return steps.Answer(line, read_pick(reader))
+        case "answer" | "try":
+            return steps.Answer(line, read_pick(reader), if_offered=line.first == "try")
+        case "turn":
+            turn = cursor.whole_number()
+            active = reader.read(Type.ENTITY) if cursor.accept("of") else None
+            return steps.SetTurn(line, turn, active)
         case "seed":
             return steps.Seed(line, _seed(cursor))
         case "force":

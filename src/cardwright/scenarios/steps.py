@@ -107,13 +107,37 @@ class Act(Step):
     checked: bool
 
 
-#: An entity, a kind or a number; the text of an option; or None for `done`.
-Pick: TypeAlias = "Code | str | None"
+#: An entity, a kind or a number; an option's text, or its index; or None for `done`.
+Pick: TypeAlias = "Code | str | int | None"
 
 
 @dataclass
 class Answer(Step):
     pick: Pick
+    #: If it is not an option, the play ends there and passes.
+    if_offered: bool = False
+
+
+@dataclass
+class SetTurn(Step):
+    turn: int
+    active: Code | None
+
+
+@dataclass
+class ExpectInvariants(Step):
+    pass
+
+
+@dataclass
+class ExpectEnding(Step):
+    pass
+
+
+@dataclass
+class ExpectPlayable(Step):
+    card: Code
+    pile: str | None
 
 
 @dataclass

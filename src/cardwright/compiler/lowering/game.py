@@ -9,6 +9,7 @@ from cardwright.compiler.lowering.bot_hints import write_bot_hints
 from cardwright.compiler.lowering.deck_rules import write_deck_rules
 from cardwright.compiler.lowering.events import EventLowering, write_order_keys
 from cardwright.compiler.lowering.fields import write_fields
+from cardwright.compiler.lowering.invariants import invariants_source
 from cardwright.compiler.lowering.moments import part_table, resolver_name, write_resolver
 from cardwright.compiler.lowering.offers import write_offers
 from cardwright.compiler.lowering.plan import Plan
@@ -81,6 +82,7 @@ def lower(plan: Plan) -> tuple[Unit, str]:
     write_bot_hints(output, unit)
     source = output.text()
     unit.add(source, "rules")
+    unit.add(invariants_source(plan), "invariants")
     return unit, source
 
 

@@ -84,6 +84,8 @@ class Plan:
         self.labels: list[str] = []
         #: The `end game` lines, counted from 1.
         self.endings: dict[Span, int] = {}
+        #: For `fuzz`, which is told as each statement starts and ends: their lines, from 1.
+        self.traced: dict[Span, int] | None = None
         #: For each verb that has been looked at, whether its result may be a secret.
         self.secret_verbs: dict[Verb, bool] = {}
 

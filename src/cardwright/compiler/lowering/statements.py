@@ -69,7 +69,9 @@ class Body:
                 self.out.line(f"Run.statement = {self.site(statement)}")
             if not self.is_pretence:
                 self.secret_names.before(statements, position)
+            self.trace("trace_start", statement)
             self.lower(statement)
+            self.trace("trace_end", statement)
             if isinstance(statement, _CHANGE_VIEWS):
                 self.out.line("notice()")
             if not self.is_pretence:
@@ -77,6 +79,10 @@ class Body:
         self.out.clean_up(pending)
         del self.out.cleanups[pending:]
         self.secret_names.leave_block(statements)
+
+    def trace(self, hook: str, statement: nodes.Statement) -> None:
+        if (traced := self.out.plan.traced) is not None:
+            self.out.line(f"{hook}({traced.setdefault(statement.span, len(traced) + 1)})")
 
     def pretend(self, function: Writer, statements: list[nodes.Statement]) -> None:
         chance = self.out.plan.catalogue.streams["Chance"]
