@@ -1,18 +1,10 @@
-import sys
-from collections import Counter
-from collections.abc import Iterable
-from dataclasses import dataclass, field
 from pathlib import Path
-from textwrap import indent
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated
 
 import typer
 
-from cardwright.cli.output import AsJson, counted, diagnostic_data, print_errors, print_json
-from cardwright.language.diagnostics import Diagnostic, InputError, Report, Span
-
-if TYPE_CHECKING:
-    from cardwright.scenarios.runner import Outcome
+from cardwright.cli.output import AsJson, fail
+from cardwright.language.diagnostics import InputError
 
 
 def test(
@@ -34,9 +26,26 @@ def test(
     verbose: Annotated[
         bool,
         typer.Option(
-            "--verbose", "-v", help="List each Wagic test, and its commands that had no effect."
+            "--verbose",
+            "-v",
+            help="List each Wagic test and its idle commands, and all of coverage.",
         ),
     ] = False,
+    coverage: Annotated[
+        bool,
+        typer.Option("--coverage", help="List the rule lines and cards that no test reaches."),
+    ] = False,
+    coverage_of: Annotated[
+        list[str] | None,
+        typer.Option(metavar="PATH", help="The same, for this pack, folder or file of the game's."),
+    ] = None,
+    watch: Annotated[
+        bool, typer.Option("--watch", help="Run again whenever a file is saved, until Ctrl-C.")
+    ] = False,
+    junit: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="Also write the results as JUnit XML, for CI."),
+    ] = None,
     as_json: AsJson = False,
 ) -> None:
     """Run scenario tests: plays, and Wagic's test files.
@@ -47,110 +56,23 @@ def test(
     \b
     Example:
       cardwright test course --trace -k depth_first
+      cardwright test my_game --coverage --watch
       cardwright test wagic/test --catalog my_import --verbose
     """
-    from cardwright.cli.paths import test_files
+    from cardwright.cli.test_run import Request, Run
 
-    report = Report()
-    files = test_files(paths, report)
-    tally = _Tally(as_json, trace, list(report.diagnostics), len(report.diagnostics))
-    for path in files.passed_over:
-        print(f"{path}: warning: it has no `[INIT]`, so it is not run", file=sys.stderr)
-    _run_plays(tally, files.plays, catalog, match)
-    if cases := [it for it in files.cases if match.casefold() in it.stem.casefold()]:
-        _run_cases(tally, cases, catalog, verbose)
-    if not tally.results and not tally.errors:
-        message = f"no play has `{match}` in its name"
-        tally.errors.append(Diagnostic("empty", message, Span("--match")))
-    errors = list(dict.fromkeys(tally.errors))
+    request = Request(
+        paths, catalog, trace, match, verbose, as_json, coverage, coverage_of or [], junit
+    )
+    if junit:
+        from cardwright.cli.junit import check_place
 
-    passed = sum(result["passed"] for result in tally.results)
-    failed = len(tally.results) - passed + tally.unreadable
-    counts = tally.counts
-    if as_json:
-        totals = {"passed": passed, "failed": failed}
-        totals |= {f"{noun}s": counts[noun] for noun in ("play", "step", "test", "command")}
-        listed = [diagnostic_data(error) for error in errors]
-        print_json({**totals, "results": tally.results, "errors": listed})
-    else:
-        print_errors(errors)
-        nouns = ["play", "step"] if files.plays or not cases else []
-        nouns += ["test", "command"] if cases else []
-        verdict = "" if failed or errors else ", all passing"
-        print(", ".join(counted(counts[noun], noun) for noun in nouns) + verdict)
-        print(f"{passed} passed, {failed} failed")
-    raise typer.Exit(1 if failed or errors else 0)
-
-
-@dataclass
-class _Tally:
-    as_json: bool
-    traced: bool
-    errors: list[Diagnostic]
-    unreadable: int
-    results: list[dict[str, Any]] = field(default_factory=list)
-    counts: Counter[str] = field(default_factory=Counter)
-
-    def refuse(self, errors: Iterable[Diagnostic]) -> None:
-        self.errors += errors
-        self.unreadable += 1
-
-
-def _run_plays(tally: _Tally, files: list[Path], catalog: str | None, match: str) -> None:
-    from cardwright.scenarios.play_files import ready_to_run
-    from cardwright.scenarios.runner import run_play
-    from cardwright.scenarios.workshop import Workshops
-
-    workshops = Workshops()
-    for path in files:
         try:
-            file = ready_to_run(path, workshops, catalog)
+            check_place(junit)
         except InputError as error:
-            tally.refuse(error.diagnostics)
-            continue
-        for play in file.plays:
-            if match.casefold() in play.name.casefold():
-                outcome = run_play(file.workshop, play, tally.traced)
-                tally.results.append(_data(outcome))
-                tally.counts.update(play=1, step=play.step_count)
-                if not tally.as_json:
-                    _show(outcome, tally.traced)
+            fail(error, as_json)
+    if not watch:
+        raise typer.Exit(0 if Run(request).passes() else 1)
+    from cardwright.cli import watching
 
-
-def _run_cases(tally: _Tally, files: list[Path], catalog: str | None, verbose: bool) -> None:
-    from cardwright.cli import wagic_tests
-
-    for verdict in wagic_tests.verdicts(files, catalog, tally.traced):
-        if isinstance(verdict, tuple):
-            tally.refuse(verdict)
-            continue
-        tally.results.append(wagic_tests.data(verdict))
-        tally.counts.update(test=1, command=len(verdict.case.commands))
-        if not tally.as_json:
-            wagic_tests.show(verdict, verbose)
-
-
-def _show(outcome: "Outcome", traced: bool) -> None:
-    if not outcome.failure and not traced:
-        return
-    print(f'{"FAILED" if outcome.failure else "passed"} "{outcome.play.name}"')
-    if outcome.trace:
-        print(indent("\n".join(outcome.trace), "  "))
-    if outcome.failure:
-        print(outcome.failure.explained(with_events=not traced))
-    print()
-
-
-def _data(outcome: "Outcome") -> dict[str, Any]:
-    play, failure = outcome.play, outcome.failure
-    data: dict[str, Any] = {"name": play.name, "file": play.span.file, "line": play.span.line}
-    data |= {"passed": not failure, "trace": outcome.trace}
-    if failure:
-        data["failure"] = {
-            "line": failure.span.line,
-            "expected": failure.expected,
-            "actual": failure.actual,
-            "note": failure.note,
-            "events": failure.events,
-        }
-    return data
+    watching.watch(paths, catalog, lambda: Run(request).passes())

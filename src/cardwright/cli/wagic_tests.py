@@ -13,28 +13,32 @@ from cardwright.importers.wagic.testing.runner import Verdict, run_cases
 from cardwright.language.diagnostics import Diagnostic, InputError, Report
 from cardwright.language.packs import enclosing_pack, locate
 from cardwright.language.sources import read_source
+from cardwright.scenarios.workshop import Workshops
 
 DEFAULT_GAME = "magic"
 
 
+def game_for(path: Path, catalog: str | None) -> Path:
+    return locate(catalog) if catalog else enclosing_pack(path) or locate(DEFAULT_GAME)
+
+
 def verdicts(
-    files: list[Path], catalog: str | None, traced: bool
-) -> Iterator[Verdict | tuple[Diagnostic, ...]]:
+    files: list[Path], catalog: str | None, traced: bool, workshops: Workshops
+) -> Iterator[Verdict | tuple[Path, tuple[Diagnostic, ...]]]:
     """One for each file: its verdict, or the errors that kept it from being tried."""
     batches: dict[Path, list[Case]] = defaultdict(list)
     for path in files:
         report = Report()
         with report:
             case = read_case(read_source(path))
-            game = locate(catalog) if catalog else enclosing_pack(path) or locate(DEFAULT_GAME)
-            batches[game].append(case)
+            batches[game_for(path, catalog)].append(case)
         if report.diagnostics:
-            yield report.diagnostics
+            yield path, report.diagnostics
     for game, cases in batches.items():
         try:
-            yield from run_cases(game, cases, traced)
+            yield from run_cases(game, cases, traced, workshops)
         except InputError as error:
-            yield from [error.diagnostics] * len(cases)
+            yield from ((Path(it.file), error.diagnostics) for it in cases)
 
 
 def show(verdict: Verdict, verbose: bool) -> None:
@@ -52,12 +56,7 @@ def show(verdict: Verdict, verbose: bool) -> None:
         print(f"  line {command.span.line}: `{command.as_written}` had no effect")
     if verdict.passed:
         return
-    for fault in verdict.faults:
-        print(fault)
-    for row in verdict.rows:
-        if not row.agrees:
-            print(f"{row.span}: failed: {_label(row)}")
-            print(f"  expected: {row.expected}\n  actual:   {row.actual}")
+    print(explained(verdict))
     if rest := [it for it in verdict.rows if it.agrees and it.actual not in (NOTHING, "0", "{0}")]:
         print("  as expected:")
         width = max(len(_label(row)) for row in rest)
@@ -66,6 +65,15 @@ def show(verdict: Verdict, verbose: bool) -> None:
     if verdict.idle and not verbose:
         print("  --verbose lists the commands that had no effect")
     print()
+
+
+def explained(verdict: Verdict) -> str:
+    wrong = (
+        f"{row.span}: failed: {_label(row)}\n  expected: {row.expected}\n  actual:   {row.actual}"
+        for row in verdict.rows
+        if not row.agrees
+    )
+    return "\n".join([*map(str, verdict.faults), *wrong])
 
 
 def _label(row: Row) -> str:

@@ -7,7 +7,6 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from cardwright.engine import cache
-from cardwright.engine.loading import content_key
 from cardwright.language.cursor import Cursor, refuse_children
 from cardwright.language.diagnostics import Report, Span, nearest, problem
 from cardwright.language.lexer import Line, Token, TokenKind, lex, with_strays_adopted
@@ -42,7 +41,7 @@ def _ready(path: Path, workshop_for: Callable[[list[Line]], Workshop]) -> PlayFi
         source = read_source(path)
         lines = lines_of(source, report)
         workshop = workshop_for(lines)
-        parts = [content_key(workshop.bundle), "plays", sys.version, source.name, source.text]
+        parts = [workshop.key, "plays", sys.version, source.name, source.text]
         key = cache.key_for(parts)
         if stored := cache.read(key):
             # The cache is as trusted as the native code in it, and is checksummed.

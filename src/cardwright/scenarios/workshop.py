@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from cardwright.compiler.products import PythonProgram
-from cardwright.engine.loading import program_for_python
+from cardwright.engine.loading import content_key, program_for_python
 from cardwright.engine.python_executor import PythonMachine, starter
 from cardwright.language.diagnostics import InputError
 from cardwright.language.packs import Bundle, gather
@@ -16,12 +16,18 @@ from cardwright.language.packs import Bundle, gather
 if TYPE_CHECKING:
     from cardwright.compiler.scripts import ScriptCompiler
     from cardwright.language.vocabulary import Vocabulary
+    from cardwright.scenarios.steps import Play
 
 
 class Workshop:
     def __init__(self, bundle: Bundle) -> None:
         self.bundle = bundle
         self.spare_machines: list[PythonMachine] = []
+
+    @cached_property
+    def key(self) -> str:
+        """For whatever is cached that only fits this program."""
+        return content_key(self.bundle)
 
     @cached_property
     def _checked(self) -> Vocabulary | InputError:
@@ -53,6 +59,12 @@ class Workshop:
     def new_machine(self) -> Callable[[], PythonMachine]:
         return starter(self.program)
 
+    def note_play(self, play: Play) -> None:
+        """It is about to run. Only coverage takes notice of this, and of the next."""
+
+    def note_cards(self, names: Iterable[str]) -> None:
+        """A test of another format names these."""
+
 
 class Workshops:
     """Many files test one game, which is read and checked once."""
@@ -62,5 +74,9 @@ class Workshops:
 
     def at(self, root: Path) -> Workshop:
         if root.resolve() not in self._known:
-            self._known[root.resolve()] = Workshop(gather(root))
+            self._known[root.resolve()] = self.open(root, gather(root))
         return self._known[root.resolve()]
+
+    def open(self, root: Path, bundle: Bundle) -> Workshop:
+        """A new one, for the game's text or a part of it."""
+        return Workshop(bundle)

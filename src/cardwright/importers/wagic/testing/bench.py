@@ -12,7 +12,6 @@ from dataclasses import dataclass
 
 from cardwright.compiler.products import Links, Script
 from cardwright.engine import cache
-from cardwright.engine.loading import content_key
 from cardwright.engine.log import LogReader
 from cardwright.engine.options import Option
 from cardwright.engine.settings import changed_setting
@@ -97,7 +96,7 @@ def _compiled(workshop: Workshop, phrases: list[Phrase]) -> tuple[Links, list[Sc
 
 
 def _scripts(workshop: Workshop, phrases: list[Phrase]) -> tuple[Links, list[Script]]:
-    parts = [content_key(workshop.bundle), "phrases", sys.version, repr(_SLOTS), repr(phrases)]
+    parts = [workshop.key, "phrases", sys.version, repr(_SLOTS), repr(phrases)]
     key = cache.key_for(parts)
     if not (stored := cache.read(key)):
         stored = pickle.dumps(_compiled(workshop, phrases))

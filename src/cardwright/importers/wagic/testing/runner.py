@@ -26,7 +26,7 @@ from cardwright.language.model import folded
 from cardwright.language.narrowing import Outline
 from cardwright.language.packs import gather
 from cardwright.scenarios.trace import trace
-from cardwright.scenarios.workshop import Workshop
+from cardwright.scenarios.workshop import Workshop, Workshops
 
 
 @dataclass
@@ -45,7 +45,9 @@ class Verdict:
         return not self.faults and all(row.agrees for row in self.rows)
 
 
-def run_cases(game: Path, cases: list[Case], traced: bool = False) -> Iterator[Verdict]:
+def run_cases(
+    game: Path, cases: list[Case], traced: bool = False, workshops: Workshops | None = None
+) -> Iterator[Verdict]:
     """Raises an `InputError` if the game's rules or its glossary are at fault."""
     bundle = gather(game)
     sort = MagicAdapter if MagicAdapter.suits(bundle) else Adapter
@@ -53,10 +55,16 @@ def run_cases(game: Path, cases: list[Case], traced: bool = False) -> Iterator[V
     glossary = read_glossary(path) if path else Glossary()
     outline = Outline(bundle)
     names = CardNames(outline, printings_for(bundle), bundle.name)
-    if len(outline.titles) > LARGE_CATALOGUE:
+
+    def named() -> Iterator[str]:
         found = map(names.find, _mentions(cases, glossary))
-        bundle = outline.narrowed(it.archetype for it in found if isinstance(it, Named))
-    workshop = Workshop(replace(bundle, sources=bundle.sources + sort.own_rules()))
+        yield from (it.archetype for it in found if isinstance(it, Named))
+
+    if len(outline.titles) > LARGE_CATALOGUE:
+        bundle = outline.narrowed(named())
+    bundle = replace(bundle, sources=bundle.sources + sort.own_rules())
+    workshop = (workshops or Workshops()).open(game, bundle)
+    workshop.note_cards(named())
     _add_own_names(glossary, workshop, cases, is_empty=not path)
     bench = Bench(workshop, sort.phrases(glossary))
     for case in cases:

@@ -1,0 +1,1 @@
+"""Which rule lines, conditions and cards the tests reach."""
