@@ -19,7 +19,9 @@ def test_a_new_game_passes_its_plays_and_its_bot_beats_chance(starter, tmp_path)
     folder = tmp_path / "sky_pirates"
     made = json.loads(run("new", folder, "--from", Starter(starter), "--json").stdout)
     assert {"pack.ledger", "cards.csv", "layout.ledger", "bots.ledger"} < set(made["files"])
-    assert run("test", folder).stdout.endswith(" passed, 0 failed\n")
+    tested = json.loads(run("test", folder, "--coverage", "--json").stdout)
+    assert (tested["failed"], tested["errors"]) == (0, [])
+    assert [tested["coverage"][it]["missed"] for it in ("lines", "cards")] == [[], []]
     rules = cardwright.load(folder)
     assert rules._manifest.layout.title == "Sky Pirates"
     for players in {rules.players[0], rules.players[-1]}:
