@@ -181,3 +181,10 @@ def next_player(entity: Entity) -> Entity:
     if seat < 0:
         return Entity(0)
     return seats[seat + 1 if seat + 1 < Game.players else 0]
+
+
+def previous_player(entity: Entity) -> Entity:
+    seat = seat_of(entity)
+    if seat < 0:
+        return Entity(0)
+    return seats[seat - 1 if seat else Game.players - 1]

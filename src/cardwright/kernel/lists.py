@@ -80,3 +80,11 @@ def sort_by_keys(start: int, end: int, site: int) -> None:
         sort_keys[position] = key
         bring_forward(unsorted, position)
         spend(1 + (unsorted - position >> 4), site)
+
+
+def keep_ties(start: int, end: int) -> None:
+    """Of a list that has just been sorted, those whose key is the first one's."""
+    kept = start
+    while kept < end and sort_keys[kept] == sort_keys[start]:
+        kept += 1
+    Game.list_top = kept

@@ -108,6 +108,7 @@ def read_strategy_file(declarer: Declarer, source: Source) -> None:
 
 def read_strategy(declarer: Declarer, name: str, lines: list[Line]) -> None:
     scope = Scope.fresh()
+    scope.ranks_options = True
     card, target = scope.variable("it", Type.ENTITY), scope.bind("target", Type.ENTITY)
     read = Strategy(name, scope.me, card, target, scope.bind("number", Type.NUMBER))
     for line in lines:
@@ -163,7 +164,7 @@ def _preference(reader: Reader, strategy: Strategy) -> Preference:
             raise cursor.expected("`highest` or `lowest`", hint)
         preference.rank = reader.read(Type.NUMBER)
         if word == "lowest":
-            preference.rank = Operation(Type.NUMBER, "-", Literal(Type.NUMBER, -1), preference.rank)
+            preference.rank = selectors.highest_first(preference.rank)
         if cursor.accept("if"):
             tests.append(reader.read(Type.TRUTH))
     cursor.finish(_CLAUSES)

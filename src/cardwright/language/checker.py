@@ -30,7 +30,9 @@ from cardwright.language.model import (
     Archetype,
     Catalogue,
     Change,
+    Modifier,
     Moment,
+    Part,
     Setting,
     Stream,
     Tag,
@@ -144,10 +146,26 @@ def _check_for_waste(vocabulary: Vocabulary) -> None:
     for archetype in vocabulary.catalogue.archetypes.values():
         with vocabulary.report:
             check_moments(archetype, vocabulary.catalogue)
+    with vocabulary.report:
+        _check_for_refreshes(vocabulary)
     for line in [] if vocabulary.resolves_start else vocabulary.card_starts:
         message = "this never runs: only the game's `on start` runs by itself"
         hint = "move it under `game`, or write `resolve start of ...` there"
         vocabulary.report.add(Diagnostic("no-effect", message, line.span, hint))
+
+
+def _check_for_refreshes(vocabulary: Vocabulary) -> None:
+    """A game of choices alone has no action, around which refreshes happen by themselves."""
+    catalogue = vocabulary.catalogue
+    parts = (it for effect in catalogue.game.effects for it in effect.rules if isinstance(it, Part))
+    if vocabulary.refreshes or not any(parts):
+        return
+    for card in catalogue.archetypes.values():
+        for rule in (it for effect in card.effects for it in effect.rules):
+            if isinstance(rule, Modifier) and not rule.live_stat:
+                message = "this never applies: nothing in the game makes a refresh happen"
+                hint = "declare the stat `live`, or write `refresh` where cards have moved"
+                raise problem("no-effect", message, rule.span, hint)
 
 
 def _declare_built_ins(declarer: Declarer) -> None:

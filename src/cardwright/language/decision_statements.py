@@ -33,6 +33,7 @@ def asked(reader: Reader, answer: str, usual: str = "") -> tuple[Expression, str
 
 @form("act")
 def act(reader: Reader) -> list[Statement]:
+    reader.vocabulary.refreshes = True
     decider, prompt = asked(reader, "action")
     if needs_choice := reader.cursor.accept("only"):
         reader.cursor.expect("if", "there", "is", "a", "choice")

@@ -40,6 +40,7 @@ def give(reader: Reader) -> list[Statement]:
     """`give [EFFECT | CHANGES] to GROUP [DURATION] [as LAYER]`; with neither, a block of rules."""
     cursor, scope, vocabulary = reader.cursor, reader.scope, reader.vocabulary
     span, line = span_of(reader), cursor.line
+    vocabulary.refreshes = True
     if cursor.token.text in ("rules", "effects", *reader.catalogue.moments) and (
         cursor.peek().text == "of"
     ):

@@ -290,6 +290,8 @@ class Sorted(Expression):
     member: Variable
     key: Expression
     span: Span
+    #: Only the first member is kept, and those that tie with it.
+    only_best: bool = False
 
 
 @dataclass(eq=False)

@@ -12,12 +12,14 @@ from cardwright.language.blocks import (
 from cardwright.language.coercion import NOBODY, member_type
 from cardwright.language.cursor import refuse_repeat
 from cardwright.language.diagnostics import Problem, problem, suggestion
-from cardwright.language.expression_nodes import Expression, Literal, Only, Variable
+from cardwright.language.expression_nodes import Expression, Literal, Only, Operation, Variable
+from cardwright.language.lexer import Token
 from cardwright.language.model import Event, Type
 from cardwright.language.reader import Reader
 from cardwright.language.scope import Scope
 from cardwright.language.statement_nodes import (
     Cancel,
+    Count,
     EndGame,
     ForEach,
     Let,
@@ -79,11 +81,29 @@ def while_loop(reader: Reader) -> list[Statement]:
 def for_each(reader: Reader) -> list[Statement]:
     reader.cursor.expect("each")
     name = reader.cursor.word("a name for each member")
+    if reader.cursor.accept("from"):
+        return _count(reader, name)
     reader.cursor.expect("in")
     group = reader.plural()
     scope = _loop_scope(reader)
     member = scope.declare(name, member_type(group))
     return [ForEach(span_of(reader), member, group, body_of(reader, scope))]
+
+
+def _count(reader: Reader, name: Token) -> list[Statement]:
+    """`for each NAME from N to N`"""
+    span, scope = span_of(reader), _loop_scope(reader)
+    before: list[Statement] = []
+    lowest = once(reader, reader.read(Type.NUMBER, "lowest"), before)
+    reader.cursor.expect("to")
+    highest = once(reader, reader.read(Type.NUMBER, "highest"), before)
+    apart = Operation(Type.NUMBER, "-", highest, lowest)
+    times = Operation(Type.NUMBER, "+", apart, Literal(Type.NUMBER, 1))
+    rounds = scope.variable("rounds", Type.NUMBER)
+    number = Let(
+        span, scope.declare(name, Type.NUMBER), Operation(Type.NUMBER, "+", lowest, rounds)
+    )
+    return [*before, Count(span, times, [number, *body_of(reader, scope)], rounds, lowest, highest)]
 
 
 @form("together")
@@ -206,6 +226,7 @@ def resolve(reader: Reader) -> list[Statement]:
 
 @form("refresh")
 def refresh(reader: Reader) -> list[Statement]:
+    reader.vocabulary.refreshes = True
     return [Refresh(span_of(reader), automatic=False)]
 
 
@@ -219,5 +240,7 @@ def end_game(reader: Reader) -> list[Statement]:
     if reader.cursor.accept("drawn"):
         return [EndGame(span_of(reader), Only(Type.GROUP, NOBODY))]
     if not reader.cursor.accept("won", "by"):
-        raise reader.cursor.expected("`won by` or `drawn`")
+        nobody = "a game that all have lost has no winners: write `end game drawn`"
+        hint = nobody if reader.cursor.token.text == "lost" else ""
+        raise reader.cursor.expected("`won by` or `drawn`", hint)
     return [EndGame(span_of(reader), reader.read(Type.GROUP))]

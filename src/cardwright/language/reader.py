@@ -44,6 +44,7 @@ ATTRIBUTES = {
     "left": Type.ENTITY,
     "right": Type.ENTITY,
     "next": Type.ENTITY,
+    "previous": Type.ENTITY,
 }
 GAME_VALUES = {"game": Type.ENTITY, "active": Type.ENTITY, "turn": Type.NUMBER}
 _CONSTANTS = {"yes": Literal(Type.TRUTH, 1), "no": Literal(Type.TRUTH, 0), "none": NOBODY}
@@ -272,7 +273,9 @@ class Reader:
             start = cursor.position
             return self.number(cursor.whole_number(), cursor.span_from(start))
         if cursor.accept("("):
-            value = self.condition()
+            ranks = self.scope.ranks_options
+            inner = self.inside(replace(self.scope, ranks_options=False)) if ranks else self
+            value = inner.condition()
             cursor.expect(")")
             return value
         if token.kind is TokenKind.STRING:
@@ -324,8 +327,12 @@ class Reader:
             raise _whose(name, "it" if scope.implied else "self")
         if text in ATTRIBUTES and scope.implied:
             return Attribute(ATTRIBUTES[text], text, scope.implied)
+        if (defined := self.vocabulary.properties.get(text)) and scope.implied:
+            return phrases.used_on(self, defined, scope.implied, name.span)
         if card := self.vocabulary.card(name):
             return KindValue(Type.KIND, card)
+        if defined:
+            raise _whose(name, "self")
         if name.kind is TokenKind.STRING:
             titles = [card.title for card in catalogue.archetypes.values()]
             raise self.vocabulary.unknown(name, "card", titles)

@@ -33,6 +33,8 @@ class Scope:
     can_change_event: bool = False
     can_expire: bool = False
     in_loop: bool = False
+    #: In a strategy, `with highest` ends the line, and is no part of a selector.
+    ranks_options: bool = False
     result: Type | None = None
     #: In a play, how many names are kept in the state so far; shared by all its steps.
     pins: list[Variable] | None = None

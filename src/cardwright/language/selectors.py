@@ -32,6 +32,7 @@ from cardwright.language.expression_nodes import (
     Literal,
     Not,
     Operation,
+    PileOf,
     Players,
     RandomNumber,
     SettingValue,
@@ -69,7 +70,7 @@ def selection(reader: Reader) -> Expression:
     cursor = reader.cursor
     start = cursor.position
     group = reader.postfix()
-    while cursor.token.text in _SUFFIXES:
+    while _is_at_suffix(reader):
         span = cursor.span_from(start)
         group = as_plural(group, span)
         word = cursor.take().text
@@ -80,13 +81,40 @@ def selection(reader: Reader) -> Expression:
             group = Joined(result, group, reader.typed(result, "postfix"))
         elif word == "sorted":
             cursor.expect("by")
-            key = about.typed(Type.NUMBER, "value")
-            if cursor.accept("descending"):
-                key = Operation(Type.NUMBER, "-", Literal(Type.NUMBER, -1), key)
+            key = _measure(about, member)
+            key = highest_first(key) if cursor.accept("descending") else key
             group = Sorted(result, group, member, key, span)
+        elif word == "with":
+            is_highest = cursor.take().text == "highest"
+            key = _measure(about, member)
+            key = highest_first(key) if is_highest else key
+            group = Sorted(result, group, member, key, span, only_best=True)
         else:
             group = Filtered(result, group, member, _narrowing(word, reader, about, member))
     return group
+
+
+def _is_at_suffix(reader: Reader) -> bool:
+    cursor = reader.cursor
+    if cursor.at("with"):
+        return cursor.peek().text in ("highest", "lowest") and not reader.scope.ranks_options
+    return cursor.token.text in _SUFFIXES
+
+
+def highest_first(key: Expression) -> Expression:
+    """It subtracts from -1, since the lowest number has no negative."""
+    return Operation(Type.NUMBER, "-", Literal(Type.NUMBER, -1), key)
+
+
+def _measure(about: Reader, member: Variable) -> Expression:
+    """A number for each member. A lone field or pile is the member's, or all would be equal."""
+    cursor, catalogue, name = about.cursor, about.catalogue, about.upcoming()
+    if member.type is Type.ENTITY and cursor.peek().text not in (".", "+", "-", "*", "/", "mod"):
+        if (field := catalogue.fields.get(name)) and field.per == "player":
+            return coerce(about.field_of(field, member), Type.NUMBER, cursor.take().span)
+        if (pile := catalogue.piles.get(name)) and not pile.shared:
+            return coerce(PileOf(Type.PILE, member, pile), Type.NUMBER, cursor.take().span)
+    return about.typed(Type.NUMBER, "value")
 
 
 def _narrowing(word: str, reader: Reader, about: Reader, member: Variable) -> Expression:
@@ -188,6 +216,7 @@ def noun_phrase(reader: Reader) -> Expression | None:
     tests: list[Expression] = []
     homes: list[tuple[int, ...]] = []
     friendly: Expression | None = None
+    others: list[Operation] = []
     while word := reader.upcoming():
         if word in catalogue.tags:
             tag = reader.declared(catalogue.tags, "tag")
@@ -201,23 +230,31 @@ def noun_phrase(reader: Reader) -> Expression | None:
         elif word in reader.vocabulary.adjectives:
             adjective = reader.vocabulary.adjectives[word]
             tests.append(phrases.used_on(reader, adjective, member, cursor.take().span))
+        elif word == "other":
+            cursor.take()
+            others.append(Operation(Type.TRUTH, "!=", member, scope.me))
+            tests.append(others[-1])
         elif word in ADJECTIVES:
-            me = scope.me if word == "other" else scope.keeper or scope.me
-            tests.append(_built_in_adjective(cursor.take().text, member, me))
+            tests.append(_on_side(cursor.take().text, member, scope.keeper or scope.me))
             friendly = tests[-1] if word == "friendly" else friendly
         elif word in catalogue.archetypes and (determined or tests) and cursor.peek().text != ".":
             card = reader.declared(catalogue.archetypes, "card")
             tests.append(matches(member, KindValue(Type.KIND, card), card.span, False))
         else:
             break
-    if determined and not tests and cursor.token.text in _SUFFIXES:
+    if determined and not tests and _is_at_suffix(reader):
         return Everywhere(Type.GROUP, catalogue.active_zones())
     if not tests:
         return reader.deeper().postfix() if determined else None
     following = cursor.token
     if following.text[:1].isupper() and not reader.is_known(following.text):
         raise reader.vocabulary.unknown(following, "tag", catalogue.tags)
-    if cursor.accept("in"):
+    if cursor.accept("players"):
+        base = _players(reader)
+        # A card is no player, so the others are those besides its holder.
+        for test in others:
+            test.right = scope.holder
+    elif cursor.accept("in"):
         start = cursor.position
         base = as_plural(reader.deeper().postfix(), cursor.span_from(start))
     else:
@@ -230,9 +267,21 @@ def noun_phrase(reader: Reader) -> Expression | None:
     return Filtered(group_type(base), base, member, all_of(tests))
 
 
-def _built_in_adjective(word: str, member: Variable, me: Expression) -> Expression:
-    if word == "other":
-        return Operation(Type.TRUTH, "!=", member, me)
+def _players(reader: Reader) -> Expression:
+    """What follows `players`."""
+    everyone, span = Players(Type.GROUP), reader.cursor.token.span
+    if not reader.cursor.accept("starting", "with"):
+        return everyone
+    member = reader.scope.variable("it", Type.ENTITY)
+    first = reader.inside(reader.scope.without_chance(_EACH_MEMBER)).deeper()
+    seats = (
+        Attribute(Type.NUMBER, "seat", it) for it in (member, first.typed(Type.ENTITY, "postfix"))
+    )
+    apart, count = Operation(Type.NUMBER, "-", *seats), Summary(Type.NUMBER, "count", everyone)
+    return Sorted(Type.GROUP, everyone, member, Operation(Type.NUMBER, "mod", apart, count), span)
+
+
+def _on_side(word: str, member: Variable, me: Expression) -> Expression:
     side, own_side = (Attribute(Type.ENTITY, "side", subject) for subject in (member, me))
     if word == "friendly":
         return Operation(Type.TRUTH, "==", side, own_side)
@@ -245,7 +294,7 @@ def built_in(reader: Reader) -> Expression | None:
     word, span = cursor.token.text, cursor.token.span
     default_stream = reader.catalogue.streams["Chance"]
     if cursor.accept("players"):
-        return Players(Type.GROUP)
+        return _players(reader)
     if cursor.accept("catalogue"):
         return EveryKind(Type.KINDS)
     if cursor.accept("count", "of"):
@@ -274,7 +323,7 @@ def built_in(reader: Reader) -> Expression | None:
         return Taken(group_type(group), word, count, group, default_stream, span)
     if cursor.accept_one_of(("total", "highest", "lowest")):
         member = reader.scope.variable("it", Type.ENTITY)
-        value = reader.inside(reader.scope.about(member, _EACH_MEMBER)).typed(Type.NUMBER, "value")
+        value = _measure(reader.inside(reader.scope.about(member, _EACH_MEMBER)), member)
         cursor.expect("of")
         return Aggregate(Type.NUMBER, word, operand(reader), member, value)
     return _random(reader, span) if cursor.accept("random") else None

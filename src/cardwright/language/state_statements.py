@@ -1,7 +1,9 @@
 """Statements that change the state: fields, tags, piles and entities."""
 
+from collections.abc import Callable
+
 from cardwright.language.blocks import for_each_of, form, once, span_of, subjects
-from cardwright.language.coercion import as_plural
+from cardwright.language.coercion import as_plural, coerce
 from cardwright.language.cursor import refuse_repeat
 from cardwright.language.diagnostics import problem
 from cardwright.language.expression_nodes import (
@@ -9,6 +11,8 @@ from cardwright.language.expression_nodes import (
     FieldValue,
     Literal,
     Operation,
+    PileOf,
+    PilesOf,
     Variable,
 )
 from cardwright.language.lexer import TokenKind
@@ -20,6 +24,7 @@ from cardwright.language.statement_nodes import (
     Draw,
     ForEach,
     Give,
+    Let,
     Make,
     Mark,
     Move,
@@ -128,12 +133,23 @@ def draw(reader: Reader) -> list[Statement]:
     reader.cursor.expect("from")
     origin = reader.read(Type.PILE)
     reader.cursor.expect("to")
-    return [Draw(span_of(reader), count, origin, reader.read(Type.PILE))]
+    return _for_each_pile(reader, lambda pile: Draw(span_of(reader), count, origin, pile))
 
 
 @form("shuffle")
 def shuffle(reader: Reader) -> list[Statement]:
-    return [Shuffle(span_of(reader), reader.read(Type.PILE), reader.stream())]
+    return _for_each_pile(reader, lambda pile: Shuffle(span_of(reader), pile, reader.stream()))
+
+
+def _for_each_pile(reader: Reader, build: Callable[[Expression], Statement]) -> list[Statement]:
+    """One pile, or with `GROUP.PILE`, each member's in turn."""
+    start = reader.cursor.position
+    piles = reader.anything()
+    if isinstance(piles, PilesOf):
+        return for_each_of(
+            reader, piles.owners, lambda it: build(PileOf(Type.PILE, it, piles.pile))
+        )
+    return [build(coerce(piles, Type.PILE, reader.cursor.span_from(start)))]
 
 
 @form("make")
@@ -142,9 +158,9 @@ def make(reader: Reader) -> list[Statement]:
     cursor, scope, span = reader.cursor, reader.scope, span_of(reader)
     name, count, each = None, None, None
     following = cursor.peek()
-    if cursor.token.kind is TokenKind.NUMBER or cursor.at("("):
+    if _is_at_count(reader):
         reader.number_name = "count"
-        count = reader.typed(Type.NUMBER, "primary")
+        count = reader.typed(Type.NUMBER, "postfix")
     elif cursor.accept("each", "of"):
         start = cursor.position
         each = as_plural(reader.anything(), cursor.span_from(start))
@@ -176,6 +192,20 @@ def make(reader: Reader) -> list[Statement]:
     return [Repeat(span, count, statements)] if count else statements
 
 
+def _is_at_count(reader: Reader) -> bool:
+    """Any other word before the card is a name for what is made."""
+    cursor, catalogue = reader.cursor, reader.catalogue
+    if cursor.token.kind is TokenKind.NUMBER or cursor.at("("):
+        return True
+    if cursor.peek().text == ".":
+        field = catalogue.fields.get(cursor.peek(2).text)
+        return field is not None and field.type is Type.NUMBER
+    if isinstance(named := reader.scope.names.get(cursor.token.text), Expression):
+        return named.type is Type.NUMBER
+    option = reader.vocabulary.options.get(cursor.token.text)
+    return option is not None and not option.choices
+
+
 @form("remove")
 def remove(reader: Reader) -> list[Statement]:
     return for_each_of(reader, subjects(reader), lambda it: Remove(span_of(reader), it))
@@ -201,8 +231,19 @@ def recast(reader: Reader) -> list[Statement]:
 @form("reveal")
 def reveal(reader: Reader) -> list[Statement]:
     shown = subjects(reader)
-    viewer = reader.read(Type.ENTITY) if reader.cursor.accept("to") else None
-    return for_each_of(reader, shown, lambda it: Reveal(span_of(reader), it, viewer))
+    if not reader.cursor.accept("to"):
+        return for_each_of(reader, shown, lambda it: Reveal(span_of(reader), it, None))
+    before: list[Statement] = []
+    span, viewers = span_of(reader), subjects(reader)
+    if viewers.type is not Type.ENTITY:
+        # All are shown the same cards, even if those are picked at random.
+        cards = reader.scope.variable("cards", Type.GROUP)
+        before, shown = [Let(span, cards, coerce(shown, Type.GROUP, span))], cards
+
+    def show_to(viewer: Expression) -> Statement:
+        return for_each_of(reader, shown, lambda it: Reveal(span, it, viewer))[0]
+
+    return before + for_each_of(reader, viewers, show_to)
 
 
 @form("conceal")

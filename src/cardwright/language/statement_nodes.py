@@ -57,6 +57,15 @@ class Repeat(Statement):
 
 
 @dataclass(eq=False)
+class Count(Repeat):
+    """A loop over numbers. Its body starts with a `let` of the number, from the rounds gone by."""
+
+    rounds: Variable
+    lowest: Expression
+    highest: Expression
+
+
+@dataclass(eq=False)
 class While(Statement):
     condition: Expression
     body: list[Statement]

@@ -85,6 +85,8 @@ class Vocabulary:
     #: Only the game's `on start` runs by itself. These are the cards'.
     card_starts: list[Line] = field(default_factory=list)
     resolves_start: bool = False
+    #: Whether any statement could bring stored stats up to date.
+    refreshes: bool = False
     #: The texts of the options of every `choose one`.
     labels: set[str] = field(default_factory=set)
     #: Checked last, when the numbers that they may name have their names.

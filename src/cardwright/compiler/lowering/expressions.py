@@ -46,6 +46,7 @@ _ATTRIBUTES = {
     "left": "previous_in_pile[{}]",
     "right": "next_in_pile[{}]",
     "next": "next_player({})",
+    "previous": "previous_player({})",
     "side": "side_of({})",
 }
 _GAME_VALUES = {"game": "GAME", "active": "Game.active", "turn": "Game.turn"}

@@ -230,6 +230,8 @@ def _push_by_loop(out: Writer, group: Expression) -> None:
                 out.names[group.member] = [out.local("member", "listed[position]", Type.ENTITY)]
                 out.line(f"sort_keys[position] = {expressions.value(out, group.key)}")
             out.line(f"sort_by_keys({start}, {end}, {out.plan.site(group.span)})")
+            if group.only_best:
+                out.line(f"keep_ties({start}, {end})")
         case PilesOf():
             each(out, group.owners, lambda it: out.line(f"push_pile({_pile_of(it, group)})"))
         case _:
@@ -275,7 +277,7 @@ def contains(out: Writer, group: Expression, subject: str, anywhere: bool) -> st
                 contains(out, it, subject, anywhere) for it in (group.first, group.second)
             )
             return f"({first} or {second})"
-        case Sorted():
+        case Sorted(only_best=False):
             return contains(out, group.group, subject, anywhere)
 
     def search(inner: Writer) -> None:

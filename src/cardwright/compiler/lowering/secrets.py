@@ -100,6 +100,8 @@ def bound_by(statement: Node) -> Variable | None:
         return statement.variable
     if isinstance(statement, nodes.ForEach):
         return statement.member
+    if isinstance(statement, nodes.Count):
+        return statement.rounds
     into: Variable | None = getattr(statement, "into", None)
     return into
 

@@ -167,8 +167,10 @@ class Body:
 
     @lower.register
     def _(self, statement: nodes.Repeat) -> None:
-        head = f"for {self.out.fresh('round')} in range({self.value(statement.count)})"
-        with self.loop(head, statement):
+        rounds = self.out.fresh("round")
+        if isinstance(statement, nodes.Count):
+            self.out.names[statement.rounds] = [rounds]
+        with self.loop(f"for {rounds} in range({self.value(statement.count)})", statement):
             self.block(statement.body)
 
     @lower.register

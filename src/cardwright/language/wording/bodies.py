@@ -18,6 +18,7 @@ from cardwright.language.wording.templates import Amount
 #: Names that each use the one before twice would otherwise double the text with every line.
 _LARGEST_INLINED = 100
 _CARRIES_ON = "..."
+_SUBJECTS = ("it ", "they ", "that ")
 
 
 @dataclass
@@ -35,9 +36,11 @@ def prose(clauses: list[Clause], separate: bool = False) -> str:
     """With no capital at the start and no stop at the end, so that it can go in a sentence."""
     runs: list[list[Clause]] = []
     for clause in clauses:
-        has_subject = clause.text.startswith(("it ", "they ", "that "))
+        has_subject = clause.text.startswith(_SUBJECTS)
         # An order cannot carry on a sentence that has a subject.
-        has_subject |= bool(runs) and runs[-1][-1].text.startswith(("your ", marks.ARTICLE))
+        has_subject |= bool(runs) and runs[-1][-1].text.startswith(
+            (*_SUBJECTS, "your ", marks.ARTICLE)
+        )
         follows = runs and not (clause.apart or runs[-1][-1].apart or has_subject)
         if follows and (clause.refers_back or not separate):
             runs[-1].append(clause)
@@ -127,6 +130,10 @@ def _clauses(speaker: Speaker, statement: Statement) -> list[Clause]:
             return _branches(speaker, statement.branches)
         case statements.ForEach():
             return _for_each(speaker, statement)
+        case statements.Count():
+            ends = (steps.said(speaker, it) for it in (statement.lowest, statement.highest))
+            opening = "for each number from {} to {}".format(*ends)
+            return [Clause(introduced(opening, prose(block(speaker, statement.body[1:]))), True)]
         case statements.Repeat():
             return _repeat(speaker, statement)
         case statements.While():

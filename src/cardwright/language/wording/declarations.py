@@ -55,6 +55,7 @@ _SORTS = {
     "template": ("template", "self text"),
     "mention": ("tag", "name title s adjectives"),
     "archetype": ("card", ""),
+    "question": ("question", "self it player"),
     "copy": ("sort of copy", "it original"),
     "stop": ("", ""),
     "require": ("", ""),
@@ -87,6 +88,8 @@ def declare(declarer: Declarer, cursor: Cursor) -> None:
     slots: list[str] = []
     if not _SORTS[sort.text][0]:
         heads = [(sort, "")]
+    elif sort.text == "question":
+        heads = [(cursor.token, cursor.string("the question"))]
     elif sort.text in _PATTERNED:
         first = cursor.token
         pattern, slots = _pattern(cursor)
@@ -163,7 +166,9 @@ def _checked_head(vocabulary: Vocabulary, sort: str, head: str, span: Span) -> l
     catalogue, what = vocabulary.catalogue, _SORTS[sort][0]
     if sort in _PATTERNED:
         _check_pattern(vocabulary, sort, head, span)
-    if sort in _PATTERNED or not what:
+    if sort == "question":
+        _check_name(vocabulary, head, what, vocabulary.prompts, span)
+    if sort in (*_PATTERNED, "question") or not what:
         return list(catalogue.fields) if sort == "tally" else []
     words = re.findall(r"\w+", head)
     # A leading word such as `enemy`, or the `and` of a pair, is not a name.

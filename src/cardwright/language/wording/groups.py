@@ -59,15 +59,11 @@ def noun(speaker: Speaker, value: Expression) -> Noun:
         case nodes.Taken():
             count = values.amount(speaker, value.count)
             return _some(noun(speaker, value.group), count, value.which)
-        case nodes.Sorted(key=nodes.Attribute(name="age")):
+        case nodes.Sorted(key=nodes.Attribute(name="age"), only_best=False):
             return noun(speaker, value.group)
         case nodes.Sorted():
             group = _fresh(noun(speaker, value.group))
-            speaker.meanings[value.member] = Noun(speaker, "it")
-            key, order = value.key, "lowest"
-            if isinstance(key, nodes.Operation) and isinstance(key.left, nodes.Literal):
-                key, order = (key.right, "highest") if key.left.value == -1 else (key, order)
-            group.qualifiers.append(f"(by {values.amount(speaker, key).whole()}, {order} first)")
+            group.qualifiers.append(_order(speaker, value))
             return group
         case nodes.PileOf():
             return _contents(speaker, noun(speaker, value.owner), value.pile)
@@ -82,6 +78,25 @@ def noun(speaker: Speaker, value: Expression) -> Noun:
         case nodes.Conditional() if value in speaker.ways:
             return noun(speaker, value.chosen if speaker.ways[value] else value.otherwise)
     return Noun(speaker, _other(speaker, value), plural=value.type.is_plural)
+
+
+def _order(speaker: Speaker, value: nodes.Sorted) -> str:
+    key, end = value.key, "lowest"
+    match key:
+        case nodes.Operation(
+            operator="mod", left=nodes.Operation(right=nodes.Attribute(name="seat") as first)
+        ) if isinstance(value.group, nodes.Players):
+            return f"(starting with {noun(speaker, first.subject).say()})"
+        case nodes.Operation(operator="-", left=nodes.Literal(value=-1)):
+            key, end = key.right, "highest"
+    speaker.meanings[value.member], last = Noun(speaker, "it", extra={"player"}), speaker.last
+    measure = values.amount(speaker, key).whole()
+    speaker.last = last
+    if value.only_best:
+        if isinstance(key, nodes.FieldValue) and key.field.role == "pool":
+            end = "most" if end == "highest" else "least"
+        return f"with the {end} {measure.removeprefix('its ').removeprefix('the ')}"
+    return f"(by {measure}, {end} first)"
 
 
 def _other(speaker: Speaker, value: Expression) -> str:
@@ -228,9 +243,10 @@ def _attribute(speaker: Speaker, value: nodes.Attribute) -> Noun:
             return speaker.you
         word = speaker.lexicon.phrase("holder") or "owner"
         return subject.owner or Owned(speaker, "{'s} " + word, owner=subject, extra={"player"})
-    names = {"left": "left neighbour", "right": "right neighbour", "next": "next player"}
-    if value.name == "next" and subject is speaker.you:
-        return Noun(speaker, "the next player", extra={"player"})
+    names = {"left": "left neighbour", "right": "right neighbour"}
+    names |= {"next": "next player", "previous": "previous player"}
+    if value.name in ("next", "previous") and subject is speaker.you:
+        return Noun(speaker, f"the {value.name} player", extra={"player"})
     if value.name == "next" and speaker.lexicon.catalogue.most_players == 2:
         if isinstance(subject, Owned) and speaker.event:
             return Noun(speaker, "the other player", extra={"player"})
@@ -360,6 +376,8 @@ def narrow(speaker: Speaker, group: Noun, member: Variable, test: Expression) ->
 def _is_known(speaker: Speaker, value: Expression) -> bool:
     if isinstance(value, nodes.Use):
         return noun(speaker, value).fixed in speaker.said
+    if isinstance(value, nodes.Attribute) and value.name == "holder":
+        return noun(speaker, value) is speaker.you
     meaning = speaker.meanings.get(value) if isinstance(value, Variable) else None
     if isinstance(meaning, Variable):
         return _is_known(speaker, meaning)

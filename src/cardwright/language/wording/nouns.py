@@ -185,7 +185,7 @@ class Noun:
         if self.fixed and (speaker.last is not self or "player" in self.extra):
             return self.fixed
         speaker.pronouns += 1
-        if speaker.last is self:
+        if speaker.last is self and (self.name != "player" or self.is_plural):
             return ("they" if form == "subject" else "them") if self.is_plural else "it"
         one, many = self.heads("")
         return one if self._is_unique() else f"those {many}" if self.is_plural else f"that {one}"

@@ -18,7 +18,7 @@ from cardwright.language.model import Change, spaced
 from cardwright.language.wording import changes, groups, marks, values
 from cardwright.language.wording.english import joined
 from cardwright.language.wording.nouns import Noun, Speaker
-from cardwright.language.wording.templates import Amount, Filler, Wording, pattern_of
+from cardwright.language.wording.templates import Amount, Filler, Wording, Words, pattern_of
 
 _CHANGES = {"+": "gain", "-": "lose", "=": "set"}
 
@@ -110,12 +110,13 @@ def step(speaker: Speaker, statement: steps.Statement) -> str:
                 return "the game is a draw"
             return f"{winners.say('subject')} {winners.say('wins|win')} the game"
         case steps.Act():
-            return _decided(speaker, statement, "take", "an action")
+            return _decided(speaker, statement, "take", Words("an action"))
         case steps.ChooseNumber():
             ends = (
                 values.amount(speaker, it).whole() for it in (statement.lowest, statement.highest)
             )
-            return _decided(speaker, statement, "choose", "a number from {} to {}".format(*ends))
+            number = Words("a number from {} to {}".format(*ends))
+            return _decided(speaker, statement, "choose", number)
         case steps.ChooseMembers():
             return _chosen(speaker, statement)
         case steps.Refresh():
@@ -276,8 +277,11 @@ def said(speaker: Speaker, value: Expression) -> str:
     return filler.whole() if isinstance(filler, Amount) else filler.say()
 
 
-def _decided(speaker: Speaker, statement: steps.Decision, verb: str, what: str) -> str:
+def _decided(speaker: Speaker, statement: steps.Decision, verb: str, answer: Filler) -> str:
     decider = groups.noun(speaker, statement.decider)
+    if wording := speaker.lexicon.get("question", statement.prompt):
+        return wording.fill({"self": speaker.me, "it": answer, "player": decider})
+    what = answer.say()
     if decider is speaker.you:
         return f"{verb} {what}"
     last = speaker.last
@@ -290,7 +294,12 @@ def _chosen(speaker: Speaker, statement: steps.ChooseMembers) -> str:
     chosen = groups.one_of(groups.noun(speaker, statement.group))
     most, fewest = statement.most, statement.fewest
     optional = values.is_zero(fewest)
-    if isinstance(most, Literal) and most.value == 1:
+    is_one = isinstance(most, Literal) and most.value == 1
+    if is_one and speaker.lexicon.get("question", statement.prompt):
+        # It is described where it is first mentioned, which a silent question leaves to its use.
+        speaker.meanings[statement.into] = chosen
+        return _decided(speaker, statement, "choose", chosen)
+    if is_one:
         what = joined(chosen.say(), "(or none)" if optional else "")
     elif isinstance(most, Literal) and most.value == limits.LARGEST_NUMBER:
         chosen.quantity = "all"
@@ -299,6 +308,5 @@ def _chosen(speaker: Speaker, statement: steps.ChooseMembers) -> str:
         chosen.count = values.amount(speaker, most)
         what = joined("up to" if optional else "", chosen.say())
     speaker.meanings[statement.into] = chosen
-    return _decided(
-        speaker, statement, "choose", joined(what, "unseen" if statement.blindly else "")
-    )
+    what = joined(what, "unseen" if statement.blindly else "")
+    return _decided(speaker, statement, "choose", Words(what))
