@@ -31,7 +31,7 @@ def latest(server):
 
 def expect_result(visitor, seat):
     winners = latest(visitor.server)["result"]["winners"]
-    title = "A draw" if not winners else "Victory" if seat in winners else "Defeat"
+    title = "Nobody wins" if not winners else "Victory" if seat in winners else "Defeat"
     expect(visitor.page.locator(".result h2")).to_have_text(title)
 
 

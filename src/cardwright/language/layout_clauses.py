@@ -204,6 +204,7 @@ CLAUSES: dict[str, dict[str, Clause]] = {
     "question": {
         "places in": lambda it: {"style": "position", "pile": it.name(it.catalogue.piles, "pile")},
         "picks": ClauseReader.picks,
+        "simultaneous": lambda _: {"simultaneous": True},
         "otherwise": lambda it: {"otherwise": it.text()},
         **_NAMED,
     },

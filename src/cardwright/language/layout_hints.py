@@ -83,6 +83,8 @@ class QuestionHint(Hint):
     #: Each is a number, or the name of an option.
     fewest: int | str = 0
     most: int | str | None = None
+    #: The seats that are asked it in a row need not wait for one another.
+    simultaneous: bool = False
 
 
 class ClockHint(Hint):

@@ -38,6 +38,7 @@ class Edition:
         )
         self._option_reader = OptionReader(self.by_identifier)
         self.automatic = {it.name for it in manifest.layout.abilities if it.style == "automatic"}
+        self.simultaneous = {it.name for it in manifest.layout.questions if it.simultaneous}
         self.takes_decks = manifest.deck_zone is not None
         self.bots = opponents.offered(rules)
         #: A workshop serves one thread at a time.

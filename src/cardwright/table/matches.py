@@ -13,7 +13,8 @@ from msgspec import structs
 
 from cardwright.engine.errors import IllegalOption, LimitError
 from cardwright.engine.game import Game
-from cardwright.table import clocks
+from cardwright.engine.options import normalised
+from cardwright.table import clocks, simultaneous
 from cardwright.table.courses import Course, first_position, moved
 from cardwright.table.editions import Edition
 from cardwright.table.feeds import Feed, feed_for
@@ -47,6 +48,8 @@ class Match:
         self.allowance: clocks.Allowance | None = None
         self.course: Course | None = None
         self._feeds: dict[int | None, Feed] = {}
+        #: For a seat that has been shown a simultaneous question: since which `at`, and what.
+        self._shown: dict[int, tuple[int, Json]] = {}
         if plan.stage != "waiting":
             self.course = Course(edition, first_position(edition, plan))
             for move in moves:
@@ -69,14 +72,31 @@ class Match:
             return None
         return max(0.0, self.allowance.left - (time.monotonic() - self._asked))
 
-    def pending(self, at: int | None = None, seat: int | None = None) -> Game:
-        """The game, if it is going on, is still `at` that change, and waits for that seat."""
+    def pending(self, at: int | None = None) -> Game:
+        """The game, if it is going on, and is still `at` that change."""
         game = self.begun.game
         if at is not None:
             self.check_at(at)
         if self.plan.result:
             raise Refusal("not-now", "The game is over.")
-        if seat is not None and (seat != game.player or self.plan.seats[seat].conceded):
+        return game
+
+    def asked_of(self, seat: int) -> Game | None:
+        """The game in which a seat has to decide, which for an early answer is a made-up one."""
+        game, own = self.begun.game, self.plan.seats[seat]
+        if self.plan.result or own.conceded:
+            return None
+        if seat == game.player and not own.early:
+            return game
+        if not simultaneous.may_answer_early(self.plan, seat):
+            return None
+        return simultaneous.asked_ahead(self.edition, game, seat, own.early)
+
+    def awaiting(self, at: int, seat: int) -> Game:
+        """Others' answers to a simultaneous question do not make a seat's own stale."""
+        since = self._shown.get(seat, (self.at,))[0]
+        self.pending(None if since <= at <= self.at else at)
+        if not (game := self.asked_of(seat)):
             raise Refusal("not-your-turn", "Another player has to decide.")
         return game
 
@@ -113,8 +133,23 @@ class Match:
 
     def decide(self, at: int, seat: int, text: str) -> None:
         """Raises a `LimitError`, whose lines may tell of hidden cards, if the rules run away."""
-        self.pending(at, seat)
-        self._take("decision", text)
+        game = self.awaiting(at, seat)
+        if game is self.begun.game:
+            return self._take("decision", text)
+        fitting = [it.text for it in game.options() if normalised(it.text) == normalised(text)]
+        if not fitting:
+            message = reason_text(self.edition.manifest, "NotAnOption")
+            raise Refusal("refused", message, reason="NotAnOption")
+        plan = self.plan.with_early(seat, (*self.plan.seats[seat].early, fitting[0]))
+        return self.change_plan(plan, "early", seat)
+
+    def take_early_answer(self, at: int) -> None:
+        """If it no longer fits, the seat is asked again."""
+        seat = self.pending(at).player
+        try:
+            self._take("decision", self.plan.seats[seat].early[0])
+        except (Refusal, LimitError):
+            self.change_plan(self.plan.with_early(seat, ()), "early", seat)
 
     def decide_for(self, why: Literal["decision", "timeout", "automatic"], text: str) -> None:
         """For a seat that cannot be asked to pick again."""
@@ -157,6 +192,7 @@ class Match:
 
     def add(self, move: Move, after: Game, log: bytes | None) -> None:
         course, plan = self.begun, self.concluded(self.plan, after)
+        plan = simultaneous.after_move(plan, self.edition, course.game, after, move.text)
         changed = None if plan is self.plan else plan
         first = len(course.moves)
         self.store.keep(plan.id, self.at + 1, after.turn, plan=changed, first=first, moves=[move])
@@ -168,7 +204,7 @@ class Match:
 
     def leap(self, why: str, plan: Plan, course: Course, kept: int = 0) -> None:
         """Go on along another course, whose first `kept` moves are stored already."""
-        plan, edition = self.concluded(plan, course.game), course.edition
+        plan, edition = self.concluded(plan.without_early(), course.game), course.edition
         module = None if edition is self.edition else edition.zipped_module
         self.store.keep(
             plan.id,
@@ -181,6 +217,7 @@ class Match:
         )
         self.edition, self.plan, self.course, self.at = edition, plan, course, self.at + 1
         self._feeds.clear()
+        self._shown.clear()
         self._start_clock()
         self._tell(None, why, {})
 
@@ -224,8 +261,7 @@ class Match:
         if self.course:
             game = self.course.game
             view = self.feed(seat).view_data(game)
-            if seat == game.player and not (self.plan.result or self.plan.seats[seat].conceded):
-                decision = self.edition.decision_data(game)
+            decision = None if seat is None else self._decision_data(seat)
             if self.allowance:
                 left = round(self.seconds_left or 0.0, 2)
                 clock = {"seat": game.player, "left": left, "limit": self.allowance.limit}
@@ -238,7 +274,19 @@ class Match:
             "clock": clock,
         }
 
+    def _decision_data(self, seat: int) -> Json | None:
+        since, shown = self._shown.pop(seat, (self.at, None))
+        if not (game := self.asked_of(seat)):
+            return None
+        decision = self.edition.decision_data(game)
+        if decision["prompt"] in self.edition.simultaneous:
+            self._shown[seat] = (since if decision == shown else self.at), decision
+        return decision
+
     def _tell(self, by: int | None, why: str, steps: Mapping[int | None, Sequence[Json]]) -> None:
+        # A seat's own answer closes its question, even if the next one is just like it.
+        present = set(self.viewers.values()) - {by}
+        self._shown = {seat: it for seat, it in self._shown.items() if seat in present}
         head, messages = {"push": "update", "by": by, "table": self.table_data()}, {}
         for seat in set(self.viewers.values()):
             # That a seat had no other option is its own secret.

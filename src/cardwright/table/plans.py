@@ -4,7 +4,7 @@ import secrets
 import time
 from typing import Literal
 
-from msgspec import Struct
+from msgspec import Struct, structs
 
 from cardwright.engine.record_file import StoredDeck
 from cardwright.table.messages import Json
@@ -30,6 +30,8 @@ class Seat(Struct, frozen=True, omit_defaults=True):
     #: What the guest sent with `join`, by which a repeat is known.
     key: str | None = None
     conceded: bool = False
+    #: Its answers to a simultaneous question, which the rules have yet to ask for.
+    early: tuple[str, ...] = ()
 
     @property
     def taken(self) -> bool:
@@ -67,6 +69,18 @@ class Plan(Struct, frozen=True, omit_defaults=True):
         if self.result:
             return "over"
         return "playing" if all(it.taken for it in self.seats) else "waiting"
+
+    def with_early(self, seat: int, answers: tuple[str, ...]) -> "Plan":
+        seats = list(self.seats)
+        seats[seat] = structs.replace(seats[seat], early=answers)
+        return structs.replace(self, seats=tuple(seats))
+
+    def without_early(self) -> "Plan":
+        if not any(it.early for it in self.seats):
+            return self
+        return structs.replace(
+            self, seats=tuple(structs.replace(it, early=()) for it in self.seats)
+        )
 
     def tokens(self) -> list[str]:
         own = [token for it in self.seats for token in (it.token, it.invitation) if token]

@@ -88,7 +88,8 @@ class Room:
 
     def _wake(self) -> None:
         plan = self.match.plan
-        may_act = plan.clocks or self.match.edition.automatic or self._bot_to_decide()
+        has_early = any(it.early for it in plan.seats)
+        may_act = plan.clocks or has_early or self.match.edition.automatic or self._bot_to_decide()
         if plan.stage == "playing" and may_act and not self._driver and not self.closed:
             self._driver = asyncio.create_task(self._drive())
 
@@ -124,6 +125,7 @@ class Room:
                 return False
             at, game, left = match.at, match.begun.game, match.seconds_left
             bot, automatic = self._bot_to_decide(), match.edition.automatic
+            has_answered = bool(match.plan.seats[game.player].early)
 
         def take(
             why: Literal["decision", "automatic"], text: Callable[[], str]
@@ -134,6 +136,9 @@ class Room:
 
             return work
 
+        if has_answered:
+            await self.do(lambda match: match.take_early_answer(at))
+            return True
         if bot:
 
             def chosen() -> str:

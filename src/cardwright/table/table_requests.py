@@ -107,7 +107,7 @@ async def why(session: Session, request: messages.Why) -> Json:
 @answers(messages.Hint)
 async def hint(session: Session, request: messages.Hint) -> Json:
     seat, room = session.own_seat(), session.seated()
-    view = await room.do(lambda match: match.pending(request.at, seat).view(seat))
+    view = await room.do(lambda match: match.awaiting(request.at, seat).view(seat))
     if not view._knowledge:
         raise Refusal("not-now", "This game began under a Cardwright that had no hints.")
     # One game's hints take one thread, however many connections ask.

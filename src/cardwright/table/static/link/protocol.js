@@ -25,7 +25,7 @@ export const VERSION = 1;
  * @typedef {{ name: string, label: string, style: string }} AbilityHint
  * @typedef {{ name: string, style: string, pile: string | null, fewest: number, most: number |
  *   null,
- *   label: string, otherwise: string }} QuestionHint
+ *   label: string, otherwise: string, simultaneous: boolean }} QuestionHint
  * @typedef {{ title: string, about: string, colour: string | null, glow: string | null,
  *   piles: PileHint[], fields: FieldHint[], tags: TagHint[], faces: FaceHint[], events:
  *   EventHint[],

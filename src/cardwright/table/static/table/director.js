@@ -124,8 +124,10 @@ export class Director {
   /** @param {Update} update */
   #hear(update) {
     const { sitting, playback } = this;
+    const isUndisturbed = this.#isStillAsked(update);
     sitting.hear(update);
     this.parts.top.show(sitting);
+    if (isUndisturbed) return this.#showQuietly();
     this.#enqueue(async () => {
       const [before, { view, by, why, steps }] = [this.#reached, update];
       this.#reached = view;
@@ -144,6 +146,28 @@ export class Director {
       playback.haste = update.seat === null ? 1 + Math.floor(this.#jobs.length / BACKLOG) : 1;
       await playback.play(before ?? view, { by, steps, view }, (it) => sitting.sceneOf(it), true);
     });
+  }
+
+  /** Whether it is only another's answer to a simultaneous question. @param {Update} update */
+  #isStillAsked({ by, seat, why, decision }) {
+    const { choice } = this.input;
+    return (
+      !!choice?.hint?.simultaneous &&
+      by !== seat &&
+      (why === "decision" || why === "early") &&
+      JSON.stringify(decision) === JSON.stringify(this.sitting.state.decision)
+    );
+  }
+
+  /** Keeps what the player has picked up or marked. */
+  #showQuietly() {
+    const { sitting, parts } = this;
+    const scene = sitting.present();
+    this.#reached = sitting.state.view;
+    parts.table.dataset["at"] = String(sitting.state.at);
+    rememberEntry("lastSeen", this.#seenKey, sitting.state.at);
+    if (scene) parts.board.show(scene);
+    this.input.showAgain();
   }
 
   /** @param {string} title */

@@ -51,6 +51,11 @@ export class Input {
     this.release();
   }
 
+  /** After the board has been drawn anew. */
+  showAgain() {
+    this.#show();
+  }
+
   get asker() {
     return this.#parts.board.scene?.faceOfRef(this.#director.sitting.asker);
   }

@@ -77,7 +77,7 @@ export function showResult(sitting, timeline) {
   const hasLost = isPersonal && !winners.includes(seat);
   // The bot that stood in for one who conceded may have come first.
   const isForfeit = why === "rules" && winners.length === 0 && !!scene?.view.winners.length;
-  const drawn = table.seats.length > 1 ? "A draw" : "Defeat";
+  const drawn = table.seats.length > 1 ? "Nobody wins" : "Defeat";
   const unwon = why !== "rules" ? "No result" : isForfeit ? "No winner" : drawn;
   const impersonal =
     winners.length === 0 ? unwon : `${names} ${winners.length > 1 ? "win" : "wins"}`;

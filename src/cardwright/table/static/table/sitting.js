@@ -66,7 +66,9 @@ export class Sitting {
   /** The card whose rule was running when this seat's own move led to a question. */
   get asker() {
     const { by, steps, seat } = /** @type {Partial<Update>} */ (this.state);
-    const running = steps?.findLast((it) => it.kind === "event" && RULE_EVENTS.includes(it.name));
+    const running = steps?.findLast(
+      (it) => it.kind === "turn" || (it.kind === "event" && RULE_EVENTS.includes(it.name)),
+    );
     return by === seat && running?.kind === "event" ? running.source : null;
   }
 
