@@ -50,6 +50,8 @@ def start(name, seed, executor="wasm", **more):
     if name == "magic":
         decks = random.Random(seed).sample(MAGIC_DECKS, 2)
         more["settings"] = BRISK_MAGIC | more.get("settings", {})
+    if "flotsam" in name:
+        more["settings"] = {"tides": 3} | more.get("settings", {})
     return rules.new_game(decks, seed=seed, players=players, any_deck=True, **more)
 
 
