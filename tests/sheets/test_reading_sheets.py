@@ -74,6 +74,13 @@ SAVED = {
     ),
     "columns moved": with_rows(lambda rows: [["", "Mine", *row[::-1]] for row in rows]),
     "totals": with_rows(lambda rows: [*rows, ["Total", "", "6", "11"]]),
+    "subtotals": with_rows(
+        lambda rows: [
+            *(*rows[:2], ["Subtotal", "", "", "2"]),
+            *(*rows[2:], ["Subtotal", "", "", "9"]),
+            ["Grand total:", "", "", "11"],
+        ]
+    ),
     "filled down": with_rows(lambda rows: [*rows, ["", "", "0", "0"]]),
     "case of names": lambda desk: desk.text.replace(",Spell", ",SPELL").replace(
         "Flying, First Strike", "flying firststrike"
@@ -239,7 +246,34 @@ def test_an_error_or_a_date_never_passes_for_a_default(desk):
     ]
 
 
+def test_a_percentage_is_no_number_in_any_format(desk):
+    def show_as(code):
+        return lambda book: setattr(book["Cards"]["E2"], "number_format", code)
+
+    desk.put(2, "Atk", "1")
+    desk.xlsx({"Cards": desk.rows}, show_as('0"%"'))
+    assert desk.cards()[1]["SmithsApprentice.attack"] == 1
+    refusal = ", row 2, column E (Atk): `100%` is not a number"
+    for code in ("0%", "0.0 %"):
+        desk.xlsx({"Cards": desk.rows}, show_as(code))
+        assert desk.errors() == [f'cards.xlsx, tab "Cards"{refusal}']
+    desk.rows[1][4] = '<table:table-cell office:value-type="percentage" office:value="1"/>'
+    desk.ods(desk.rows)
+    assert desk.errors() == [f'cards.ods, tab "Cards"{refusal}']
+
+
+def test_a_total_that_does_not_add_up_must_be_worked_out(desk):
+    clean = desk.cards()
+    desk.ods([*desk.rows, ["Total", "", "", "7"]])
+    assert "totals that do not add up" in desk.errors()[0]
+    mean = '<table:table-cell table:formula="of:=1" office:value-type="float" office:value="2.75"/>'
+    desk.ods([*desk.rows, ["Total", "", "", mean]])
+    assert desk.cards() == clean
+
+
 def test_bad_workbooks_are_refused(desk):
+    Path("cards.csv").write_bytes(b"\xd0\xcf\x11\xe0" + bytes(600))
+    assert "it is in the old `.xls` format, or has a password" in desk.errors()[0]
     desk.xlsx({"Cards": desk.rows}, lambda book: book["Cards"].cell(900_000, 16_000, 1))
     assert "is too large: a tab reaches to row 900,000" in desk.errors()[0]
     desk.xlsx({"Cards": desk.rows})

@@ -1,7 +1,8 @@
 """What calamine does not tell of a workbook, from its XML.
 
 It gives an error, and a formula that was never worked out, as an empty cell, which would pass for
-a default. And it lays each tab out in full, so one stray cell far away would use up all memory.
+a default, and 100% as 1. And it lays each tab out in full, so one stray cell far away would use up
+all memory.
 """
 
 import io
@@ -10,6 +11,7 @@ import re
 import zipfile
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import product
 from xml.etree.ElementTree import Element, iterparse, parse
 
 from cardwright.language import limits
@@ -18,6 +20,9 @@ from cardwright.language.cells import Cell, column_number
 #: Stands in a cell whose formula has no saved result.
 NO_RESULT = "#NO-RESULT!"
 _ADDRESS = re.compile(r"([A-Z]{1,3})(\d+)")
+_BUILT_IN_PERCENTAGES = ("9", "10")
+#: In a number's format, these show as they are written.
+_LITERAL = re.compile(r'"[^"]*"|[\\_*].')
 
 
 class TooLarge(Exception):
@@ -30,6 +35,7 @@ class Notes:
 
     formulas: list[tuple[int, int]] = field(default_factory=list)
     faults: dict[tuple[int, int], str] = field(default_factory=dict)
+    percentages: list[tuple[int, int]] = field(default_factory=list)
     #: The row and column of a cell that is merged downwards, and its last row.
     merges: list[tuple[int, int, int]] = field(default_factory=list)
     height: int = 0
@@ -43,17 +49,17 @@ class Notes:
 
 
 def notes_on(content: bytes) -> dict[str, Notes]:
-    """By tab. The binary formats have none."""
+    """By tab. The binary formats are refused, since their errors would go unseen."""
     if not content.startswith(b"PK"):
-        return {}
+        raise ValueError("it is in the old `.xls` format, or has a password")
     with zipfile.ZipFile(io.BytesIO(content)) as archive:
-        parts = [it for it in archive.infolist() if it.filename.endswith((".xml", ".bin", ".rels"))]
+        parts = [it for it in archive.infolist() if it.filename.endswith((".xml", ".rels"))]
         if sum(it.file_size for it in parts) > limits.SHEET_XML_BYTES:
             raise TooLarge(f"it unpacks to more than {limits.SHEET_XML_BYTES:,} bytes")
         if "content.xml" in archive.namelist():
             notes = dict(_open_document(archive))
         else:
-            notes = {name: _worksheet(archive, part) for name, part in _worksheets(archive)}
+            notes = dict(_office_workbook(archive))
     if sum(it.height * it.width for it in notes.values()) > limits.SHEET_CELLS:
         raise TooLarge("its tabs have too many cells in all")
     return notes
@@ -68,19 +74,31 @@ def _attributes(element: Element) -> dict[str, str]:
     return {_local(name): value for name, value in element.items()}
 
 
-def _worksheets(archive: zipfile.ZipFile) -> Iterator[tuple[str, str]]:
+def _office_workbook(archive: zipfile.ZipFile) -> Iterator[tuple[str, Notes]]:
     parts = {it.lower().replace("\\", "/"): it for it in archive.namelist()}
     if "xl/workbook.xml" not in parts:
-        return
+        raise ValueError("it is neither XLSX nor ODS")
+    styles = parts.get("xl/styles.xml")
+    percentages = _percentage_styles(parse(archive.open(styles)).getroot()) if styles else set()
     links = parse(archive.open(parts["xl/_rels/workbook.xml.rels"])).getroot()
     targets = {it.get("Id"): posixpath.join("/xl", it.get("Target", "")) for it in links}
     for element in parse(archive.open(parts["xl/workbook.xml"])).iter():
         if _local(element.tag) == "sheet":
             said = _attributes(element)
-            yield said["name"], parts[posixpath.normpath(targets[said["id"]])[1:].lower()]
+            part = parts[posixpath.normpath(targets[said["id"]])[1:].lower()]
+            yield said["name"], _worksheet(archive, part, percentages)
 
 
-def _worksheet(archive: zipfile.ZipFile, part: str) -> Notes:
+def _percentage_styles(styles: Element) -> set[str]:
+    formats = {
+        it.get("numFmtId"): "%" in _LITERAL.sub("", it.get("formatCode", ""))
+        for it in styles.iterfind("{*}numFmts/{*}numFmt")
+    }
+    used = enumerate(it.get("numFmtId") for it in styles.iterfind("{*}cellXfs/{*}xf"))
+    return {str(n) for n, it in used if formats.get(it, it in _BUILT_IN_PERCENTAGES)}
+
+
+def _worksheet(archive: zipfile.ZipFile, part: str, percentages: set[str]) -> Notes:
     notes, row = Notes(), 0
     for _, element in iterparse(archive.open(part)):
         sort = _local(element.tag)
@@ -103,6 +121,8 @@ def _worksheet(archive: zipfile.ZipFile, part: str) -> Notes:
                 "f" in inside and not inside.get("v") and cell.get("t") not in ("str", "inlineStr")
             ):
                 notes.faults[row, column] = NO_RESULT
+            elif inside.get("v") and cell.get("t", "n") == "n" and cell.get("s") in percentages:
+                notes.percentages.append((row, column))
         element.clear()
     return notes
 
@@ -133,9 +153,11 @@ def _note_open_cell(
         notes.reach(rows[-1], columns[-1])
     if (height := int(said.get("number-rows-spanned", 1))) > 1:
         notes.merges.append((rows[0], columns[0], rows[0] + height - 1))
+    if said.get("value-type") == "percentage":
+        notes.percentages += product(rows, columns)
     if "formula" not in said:
         return
-    places = [(row, column) for row in rows for column in columns]
+    places = list(product(rows, columns))
     notes.formulas += places
     if any(_local(name) == "value-type" and value == "error" for name, value in cell.items()):
         notes.faults |= dict.fromkeys(places, "".join(cell.itertext()).strip() or "#VALUE!")

@@ -14,8 +14,8 @@ from cardwright.language.sheets import values
 from cardwright.language.sheets.delimited import Delimited, read_delimited
 from cardwright.language.sheets.files import Sheet, Tab
 from cardwright.language.sheets.mapping import Mapping
+from cardwright.language.sheets.totals import Totals
 
-_TOTALS = ("total", "totals", "subtotal", "grandtotal", "sum")
 _NOTE = re.compile(r"#(?!\d)|//")
 _LEAVE_OUT = "if the row is no card, start it with `#`"
 
@@ -151,16 +151,17 @@ def _grid(mapping: Mapping, sheet: str, tab: Tab, report: Report) -> Grid:
 
 
 def card_rows(mapping: Mapping, grid: Grid, report: Report) -> Iterator[Row]:
+    totals = Totals(grid.tab, grid.top)
     for number in range(grid.top + 1, len(grid.tab.rows) + 1):
         row = Row(grid, number)
         is_card = False
         with report:
-            is_card = _is_card(mapping, row)
+            is_card = _is_card(mapping, row, totals)
         if is_card:
             yield row
 
 
-def _is_card(mapping: Mapping, row: Row) -> bool:
+def _is_card(mapping: Mapping, row: Row, totals: Totals) -> bool:
     grid, naming = row.grid, mapping.column("name")
     assert naming
     cells = map(values.tidy, grid.tab.rows[row.number - 1])
@@ -178,12 +179,16 @@ def _is_card(mapping: Mapping, row: Row) -> bool:
         hint = f"put quotes around a cell that has {grid.separator!r} in it"
         span = grid.span(row.number, max(filled))
         raise problem("sheet", "this row has more cells than the header", span, hint)
+    is_total = totals.judge(row.number, filled) if name in ("", filled[min(filled)]) else False
+    if is_total:
+        return False
     for test in mapping.filters:
         if (values.plain(row.cell(test.header).text) in test.values) != test.wanted:
             return False
-    label = filled[min(filled)]
-    if (not name or name == label) and _is_total(row, label, filled):
-        return False
+    if is_total is None:
+        message = "this could be a card, or a row of totals that do not add up"
+        hint = f"if it is a card, write some words in another cell; {_LEAVE_OUT}"
+        raise problem("sheet", message, grid.span(row.number, min(filled)), hint)
     span = row.cell(naming.header)
     if not name:
         # Tick boxes and formulas are often filled down past the last card.
@@ -198,28 +203,6 @@ def _is_card(mapping: Mapping, row: Row) -> bool:
 
 def _is_note(text: str) -> bool:
     return bool(_NOTE.match(text)) and not values.is_error(text)
-
-
-def _is_total(row: Row, label: str, filled: dict[int, str]) -> bool:
-    """A row of sums is known by its label and by its figures, since a card may be called `Sum`."""
-    if values.plain(label).rstrip(":") not in _TOTALS:
-        return False
-    grid = row.grid
-
-    def figure(number: int, column: int) -> int | None:
-        with suppress(Problem):
-            return values.whole_number(Span("", text=values.tidy(grid.text(number, column))))
-        return None
-
-    figures = {it: figure(row.number, it) for it in filled if it != min(filled)}
-    if None in figures.values():
-        return False
-    above = range(grid.top + 1, row.number)
-    if all(sum(figure(it, column) or 0 for it in above) == n for column, n in figures.items()):
-        return True
-    message = "this could be a card, or a row of totals that do not add up"
-    hint = f"if it is a card, write some words in another cell; {_LEAVE_OUT}"
-    raise problem("sheet", message, grid.span(row.number, min(filled)), hint)
 
 
 def identifier_of(mapping: Mapping, row: Row) -> tuple[str, Span]:

@@ -90,6 +90,8 @@ def _no_number(span: Span, text: str) -> Problem:
     hint = "write a whole number, in digits alone"
     if text.startswith("="):
         hint = "a CSV file cannot work formulas out: save their values, or name the workbook"
+    elif text.endswith("%"):
+        hint = "format the column as plain numbers, and write 50 for 50%"
     elif _DATE.fullmatch(text):
         hint = "the spreadsheet may have taken it for a date: format the column as numbers"
     return problem("sheet", f"`{span.text[:40]}` is not a number", span, hint)

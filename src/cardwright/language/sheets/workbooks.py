@@ -51,7 +51,11 @@ def _unreadable(name: str, span: Span, why: str) -> Problem:
 
 
 def _tab(sheet: "CalamineSheet", hidden: bool, notes: Notes) -> Tab:
-    rows = [list(map(_text, row)) for row in sheet.to_python(skip_empty_area=False)]
+    found = sheet.to_python(skip_empty_area=False)
+    rows = [list(map(_text, row)) for row in found]
+    for row, column in notes.percentages:
+        if isinstance(share := found[row - 1][column - 1], float | int):
+            rows[row - 1][column - 1] = f"{_text(100 * share)}%"
 
     def put(row: int, column: int, text: str) -> None:
         rows.extend([] for _ in range(row - len(rows)))
