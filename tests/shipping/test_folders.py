@@ -71,6 +71,33 @@ def test_users_text_stays_text_and_nothing_outside_the_pack_is_published(pack, t
     )
 
 
+@pytest.mark.parametrize("form", ["--web", "--module"])
+def test_no_export_tells_of_the_designers_folders(pack, tmp_path, monkeypatch, form):
+    home = tmp_path / "private_home"
+    pack = pack.rename(write(home, "more.ledger", "event Rang\n  stop").parent / "tiny")
+    picture = write(pack, "art/elf.svg", "<svg/>")
+    rows = f"Name,Art,Rule\nElf,{picture},raise Rang\nOrc,C:\\private_home\\orc.png,stop\n"
+    sheet = write(home, "cards.csv", rows)
+    columns = ('"Name" is name', '"Art" is art', '"Rule" is after Rang')
+    lines = [f'use "{home}/more.ledger"', f'sheet "{sheet}"', *(f"  column {it}" for it in columns)]
+    write(pack, "pack.ledger", RULES.replace("players 1", "players 1\n      decks into Hand"))
+    write(pack, "cards.ledger", "\n".join([*lines, "deck rule Any", "  require yes"]))
+    assert export(pack, form, tmp_path / "typed_in_full").stderr == ""
+    files = files_in(tmp_path / "typed_in_full")
+    assert [name for name, it in files.items() if b"private_home" in it] == []
+    (module,) = (it for name, it in files.items() if name.endswith("game.wasm"))
+    assert b'"tiny/pack.ledger"' in module and b'"cards.csv, row 2, column C (Rule)"' in module
+    (address,) = (name for name, it in files.items() if it == b"<svg/>")
+    assert any(
+        address.encode() in it
+        for name, it in files.items()
+        if name.endswith(("art.json", "catalogue.json"))
+    )
+    monkeypatch.chdir(pack)
+    assert export(".", form, tmp_path / "from_inside").exit_code == 0
+    assert files_in(tmp_path / "from_inside") == files
+
+
 def test_exporting_again_replaces_only_its_own_files(pack, tmp_path):
     site = tmp_path / "site"
     write(site, "CNAME", "mine")

@@ -93,7 +93,7 @@ def _art_files(rules: Rules, run: PrintRun) -> dict[str, Path]:
     files, names = PackFiles(), [face.art for face, _ in run.cards]
     files.follow(rules._bundle)
     files.read(names)
-    return {name: path for name in names if (path := files.art_file(name))}
+    return {name: path for name in names if (path := files.picture(name))}
 
 
 @contextmanager

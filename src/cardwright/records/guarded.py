@@ -194,7 +194,7 @@ class _Versioned(msgspec.Struct):
 def _manifest_in(portable: bytes, where: str) -> Manifest:
     """Unknown entries are passed over, and those that `Manifest` gains must have defaults."""
     try:
-        content = _custom_section(portable, SECTION.encode())
+        content = section_named(portable, SECTION.encode())
         version = msgspec.json.decode(content, type=_Versioned).interface
         if version > INTERFACE_VERSION:
             raise too_new(where, "module's interface", version, INTERFACE_VERSION)
@@ -206,7 +206,7 @@ def _manifest_in(portable: bytes, where: str) -> Manifest:
     return manifest
 
 
-def _custom_section(portable: bytes, name: bytes) -> bytes:
+def section_named(portable: bytes, name: bytes) -> bytes:
     if not portable.startswith(_WASM_HEAD):
         raise ValueError("it is not WebAssembly")
     place = len(_WASM_HEAD)

@@ -15,6 +15,7 @@ from cardwright.importers.folder import Writer, Written, write_folder
 from cardwright.language.diagnostics import InputError
 from cardwright.language.packs import bundle_of
 from cardwright.language.sources import Source
+from cardwright.shipping.publishing import public_art, published
 from cardwright.table.editions import Edition
 from cardwright.table.hub import playable
 from cardwright.table.messages import Json
@@ -29,17 +30,19 @@ class Contents:
     def __init__(self, game: str) -> None:
         """Raises an `InputError` if the rules are at fault."""
         self.bundle, files = bundle_of(game), PackFiles()
-        self.edition = Edition(playable(self.bundle), files, has_text=True)
-        self.rules, self.manifest = self.edition.rules, self.edition.manifest
+        rules = playable(self.bundle)
+        written = sorted({it.art for it in rules._manifest.cards if it.art})
         files.follow(self.bundle)
-        files.read(it.art for it in self.manifest.cards)
+        files.read(written)
         #: What the export does without, for the command to tell.
         self.notes: list[str] = []
         self.pictures: Files = {}
-        #: By the path that the rules give.
-        self.addresses: dict[str, str] = {}
-        for art in sorted({it.art for it in self.manifest.cards if it.art}):
-            self._add_picture(art, files.picture(art))
+        found = {it: self._add_picture(it, files.picture(it)) for it in written}
+        names = {it: public_art(it, address) for it, address in found.items()}
+        #: By the path that the manifest gives.
+        self.addresses = {names[it]: address for it, address in found.items() if address}
+        self.edition = Edition(published(rules, names), files, has_text=True)
+        self.rules, self.manifest = self.edition.rules, self.edition.manifest
         self.decks: dict[str, Deck] = {}
         for name, text in files.decks.items() if self.edition.takes_decks else ():
             try:
@@ -47,7 +50,7 @@ class Contents:
             except InputError as error:
                 self.notes.append(f"left out the deck `{name}`: {error.diagnostics[0].message}")
 
-    def _add_picture(self, art: str, path: Path | None) -> None:
+    def _add_picture(self, art: str, path: Path | None) -> str | None:
         """It is named by its content, which suits any server, and lets devices keep it."""
         try:
             content = path.read_bytes() if path else None
@@ -55,9 +58,10 @@ class Contents:
             content = None
         if path is None or content is None:
             self.notes.append(f"found no picture `{art}` to read in the game's folder")
-            return
-        self.addresses[art] = f"art/{digest(content)[:16]}{path.suffix.lower()}"
-        self.pictures[self.addresses[art]] = content
+            return None
+        address = f"art/{digest(content)[:16]}{path.suffix.lower()}"
+        self.pictures[address] = content
+        return address
 
     @cached_property
     def catalogue(self) -> Json:

@@ -74,9 +74,6 @@ class PackFiles:
     def picture(self, art: str) -> Path | None:
         return self.pictures.get(_plain(art))
 
-    def art_file(self, art: str) -> Path | None:
-        return self.pictures.get(_plain(art))
-
     def art_address(self, art: str) -> str | None:
         return f"art/{quote(_plain(art))}" if _plain(art) in self.pictures else None
 
