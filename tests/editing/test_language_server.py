@@ -3,11 +3,14 @@
 import asyncio
 import random
 import sys
+import threading
 
 import pytest
 from lsprotocol import types
 from pygls.lsp.client import LanguageClient
 from support import write
+
+from cardwright.tools.editing import checking
 
 PACK = """
 pile Field active
@@ -51,10 +54,13 @@ class Editor:
         self.loop = asyncio.new_event_loop()
         self.client = LanguageClient("tests", "1")
         self.errors, self.texts, self.versions, self.checked = {}, {}, {}, {}
-        self.news = asyncio.Event()
+        self.news, self.wishes = asyncio.Event(), []
         self.client.feature(types.TEXT_DOCUMENT_PUBLISH_DIAGNOSTICS)(lambda it: self.hear(it))
+        self.client.feature(types.CLIENT_REGISTER_CAPABILITY)(lambda it: self.wishes.append(it))
         self.run(self.client.start_io(sys.executable, "-m", "cardwright", "lsp", "--stdio"))
-        self.ask("initialize", types.InitializeParams(types.ClientCapabilities()))
+        watching = types.DidChangeWatchedFilesClientCapabilities(dynamic_registration=True)
+        able = types.WorkspaceClientCapabilities(did_change_watched_files=watching)
+        self.ask("initialize", types.InitializeParams(types.ClientCapabilities(workspace=able)))
         self.tell("initialized", types.InitializedParams())
 
     def hear(self, params):
@@ -246,17 +252,50 @@ def test_completion_fits_the_place(editor):
 
 
 def test_a_sheets_cards_and_errors(editor):
-    write(editor.folder, "more.csv", "Name,Attack\nAnt,1\nBig Bee,2\n")
+    write(editor.folder, "more.csv", 'Name,Attack\n"Fire\nAnt",1\nBig Bee,2\n')
     rules = 'sheet "more.csv" from Fighter\n  column "Name" is name\n  column "Attack" is attack\n'
     editor.type("cards.ledger", rules + CARDS)
     editor.type("a.play", PLAY + "  make bee BigBee\n")
     assert "Attack 2" in editor.told("a.play", "Big")
-    assert editor.led_to("a.play", "Big") == [("more.csv", 2, 0, 0)]
+    assert editor.led_to("a.play", "Big") == [("more.csv", 3, 0, 0)]
     write(editor.folder, "more.csv", "Name,Attack\nAnt,1.5\n")
-    editor.type("a.play")
+    assert "csv" in editor.wishes[0].registrations[0].register_options["watchers"][0]["globPattern"]
+    saved = [types.FileEvent(editor.uri("more.csv"), types.FileChangeType.Changed)]
+    editor.tell("workspace_did_change_watched_files", types.DidChangeWatchedFilesParams(saved))
+    assert "before the rules had errors" in editor.told("a.play", "Big")
     (error,) = editor.errors[editor.uri("cards.ledger")]
     assert extent(error.range) == (0, 6, 16)
     assert error.message.startswith("more.csv, row 2, column B (Attack): ")
+
+
+def test_a_large_game_answers_while_it_is_checked_and_shows_no_stale_errors(tmp_path, monkeypatch):
+    path, published = write(tmp_path, "pack.ledger", PACK).resolve(), asyncio.Queue()
+    texts = [PACK + "\n" * 4000 + it for it in ("", "oops", "what", "stat Luck")]
+    checker, checked = checking.Checker(published.put_nowait), []
+    has_begun, may_end, project = threading.Event(), threading.Event(), checking.Project
+
+    def slow(buffers, earlier):
+        checked.append(buffers[path])
+        has_begun.set()
+        may_end.wait(60)
+        return project(buffers, earlier)
+
+    async def type_ahead():
+        checker.note({path: texts[0]})
+        first = await checker.game_of(path)
+        assert (await published.get()).errors == []
+        monkeypatch.setattr(checking, "Project", slow)
+        checker.note({path: texts[1]})
+        await asyncio.to_thread(has_begun.wait, 60)
+        assert await checker.game_of(path) is first
+        for text in texts[2:]:
+            checker.note({path: text})
+        may_end.set()
+        assert (await published.get()).errors == []
+        assert "Luck" in (await checker.game_of(path)).sound.catalogue.fields
+
+    asyncio.run(asyncio.wait_for(type_ahead(), 60))
+    assert checked == texts[1::2]
 
 
 def test_formatting(editor):

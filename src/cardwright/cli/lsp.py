@@ -19,7 +19,7 @@ def lsp(
       cardwright lsp
     """
     if not find_spec("pygls"):
-        print_errors(['error: `lsp` needs pygls: pip install "cardwright[lsp]"'])
+        print_errors(['error: `lsp` needs pygls: pip install ".[lsp]"'])
         raise typer.Exit(1)
     from cardwright.tools.editing.server import serve
 

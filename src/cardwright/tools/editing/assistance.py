@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from itertools import islice
 from pathlib import Path
 
 from cardwright.language.cells import Cell
@@ -17,6 +18,7 @@ from cardwright.tools.editing import words
 from cardwright.tools.editing.formatting import is_play
 from cardwright.tools.editing.names import Name, Outline
 from cardwright.tools.editing.project import Game
+from cardwright.tools.files import raw_lines
 
 _FIELDS = ("stat", "pool", "counter", "link")
 #: What must follow a line's first word.
@@ -48,7 +50,7 @@ class Place:
 
     @property
     def declared(self) -> list[Name]:
-        return self.game.names() if self.game else self.outline.names
+        return self.game.names(self.outline) if self.game else self.outline.names
 
 
 def definitions(place: Place) -> list[Span]:
@@ -63,7 +65,7 @@ def definitions(place: Place) -> list[Span]:
             path = folder / written if line.first == "sheet" else locate(written, folder)
             return [Span(str(path / PACK_FILE if is_folder(path) else path), length=0)]
         return []
-    return [_in_a_file(name.span) for name in _meanings(place, line, index)]
+    return [_in_a_file(name.span, place.game) for name in _meanings(place, line, index)]
 
 
 def hover(place: Place) -> tuple[Span, str] | None:
@@ -71,7 +73,7 @@ def hover(place: Place) -> tuple[Span, str] | None:
     found = place.outline.token_at(place.line, place.column)
     if not found:
         return None
-    is_stale = bool(place.game and place.game.check())
+    is_stale = bool(place.game and place.game.errors)
     catalogue = place.game.sound.catalogue if place.game and place.game.sound else None
     parts = []
     for name in _meanings(place, *found):
@@ -159,11 +161,16 @@ def _same(name: Name, span: Span) -> bool:
     return (name.span.line, name.span.column) == (span.line, span.column)
 
 
-def _in_a_file(span: Span) -> Span:
+def _in_a_file(span: Span, game: Game | None) -> Span:
     cell = Cell.at(span.file)
     if not cell:
         return span
-    return Span(cell.sheet, 1 if cell.tab else cell.row, length=0)
+    for grid in game.sound.grids if game and game.sound else ():
+        if grid.sheet == cell.sheet and grid.file:
+            # A row takes as many lines as its cells do.
+            record = next(islice(grid.file.records(grid.separator), cell.row - 1, None))
+            return Span(cell.sheet, len(raw_lines(grid.file.text[: record[0].start])), length=0)
+    return Span(cell.sheet, length=0)
 
 
 def _card(catalogue: Catalogue, card: Archetype) -> list[str]:

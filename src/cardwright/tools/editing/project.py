@@ -1,7 +1,8 @@
 """The games that an editor's files belong to, as they stand in its buffers."""
 
 import os
-from dataclasses import dataclass, field, replace
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from cardwright.language import limits
@@ -18,6 +19,8 @@ from cardwright.tools.editing.names import Name, Outline
 
 #: In a folder with more loose files than this, each is taken to stand alone.
 _MOST_NEIGHBOURS = 200
+#: A game with more lines and rows than this takes long enough to check that a typist would notice.
+_LARGE = 3000
 
 
 def path_of(file: str | Path) -> Path:
@@ -25,36 +28,65 @@ def path_of(file: str | Path) -> Path:
     return Path(os.path.realpath(SHIPPED / file))
 
 
-@dataclass
+@dataclass(frozen=True)
 class Game:
     workshop: Workshop
+    errors: tuple[Diagnostic, ...]
     #: From the last time that the rules had no errors. Half-typed rules seldom check.
-    sound: Vocabulary | None = None
-    _outlines: dict[Source, Outline] = field(default_factory=dict)
+    sound: Vocabulary | None
+    #: The names in each file, the last first.
+    declared: dict[Source, list[Name]]
+    rows: list[Name]
 
-    def check(self) -> tuple[Diagnostic, ...]:
+    @classmethod
+    def checked(cls, bundle: Bundle, earlier: "Game | None") -> "Game":
+        if earlier and earlier.workshop.bundle == bundle:
+            return earlier
+        workshop, known = Workshop(bundle), earlier.declared if earlier else {}
+        errors: tuple[Diagnostic, ...] = ()
         try:
-            self.sound = self.workshop.vocabulary
+            sound: Vocabulary | None = workshop.vocabulary
         except InputError as error:
-            return error.diagnostics
-        return ()
+            sound, errors = earlier.sound if earlier else None, error.diagnostics
+        declared = {it: known.get(it) or Outline(it).names for it in reversed(bundle.sources)}
+        cards = sound.catalogue.archetypes.values() if sound else ()
+        rows = [
+            Name(it.name, "card", it.span, title=it.title) for it in cards if Cell.at(it.span.file)
+        ]
+        return cls(workshop, errors, sound, declared, rows)
 
-    def names(self) -> list[Name]:
-        """Those in force come first: overrides, and of those the last."""
-        sources = self.workshop.bundle.sources
-        self._outlines = {it: self._outlines.get(it) or Outline(it) for it in reversed(sources)}
-        names = [name for outline in self._outlines.values() for name in outline.names]
-        for card in self.sound.catalogue.archetypes.values() if self.sound else ():
-            if Cell.at(card.span.file):
-                names.append(Name(card.name, "card", card.span, title=card.title))
-        return sorted(names, key=lambda name: not name.overrides)
+    @property
+    def is_large(self) -> bool:
+        bundle = self.workshop.bundle
+        lines = sum(it.text.count("\n") for it in bundle.sources)
+        return lines + sum(it.rough_rows for it in bundle.sheets) > _LARGE
+
+    def names(self, typed: Outline) -> list[Name]:
+        """Those in force come first: overrides, and of those the last.
+
+        `typed` is an open file, which may have changed since the check.
+        """
+        path = path_of(typed.source.name)
+        names = [
+            name
+            for source, checked in self.declared.items()
+            for name in (typed.names if path_of(source.name) == path else checked)
+        ]
+        return sorted([*names, *self.rows], key=lambda name: not name.overrides)
 
 
 class Project:
-    def __init__(self) -> None:
+    """One check of all that is open. It is not changed afterwards, so any thread may read it."""
+
+    def __init__(self, buffers: Mapping[Path, str], earlier: "Project | None" = None) -> None:
         #: The text of each open file, by its real path.
-        self.buffers: dict[Path, str] = {}
-        self._games: dict[Path, Game] = {}
+        self.buffers = buffers
+        #: By open file. A play whose rules cannot be found has none.
+        self.games: dict[Path, Game] = {}
+        self._by_root: dict[Path, Game] = {}
+        found = (self._errors_of(it, earlier._by_root if earlier else {}) for it in buffers)
+        #: Those of every open file, and of all the files of their games.
+        self.errors = list(dict.fromkeys(error for errors in found for error in errors))
 
     def source(self, path: Path, asked_at: Span | None = None, name: str | None = None) -> Source:
         text = self.buffers.get(path_of(path))
@@ -65,36 +97,25 @@ class Project:
             raise problem("limit", message, Span(str(path)), "split it into several files")
         return Source(name or str(path), text)
 
-    def game_of(self, path: Path) -> Game | None:
-        """None for a play file whose rules cannot be found."""
-        try:
-            with Report():
-                return self._game_at(self._root_of(path))
-        except InputError:
-            pass
-        return None
-
-    def errors(self) -> list[Diagnostic]:
-        """Those of every open file, and of all the files of their games."""
+    def _errors_of(self, path: Path, earlier: Mapping[Path, Game]) -> list[Diagnostic]:
         errors: list[Diagnostic] = []
-        games: dict[Path, Game] = {}
-        for path in self.buffers:
-            report = Report()
-            try:
-                with report:
-                    source = self.source(path)
-                    lines = lines_of(source, report) if is_play(path) else []
-                    root = self._root_of(path)
-                    if root not in games:
-                        game = games[root] = self._game_at(root)
-                        errors += (_in_rules(it, game.workshop.bundle) for it in game.check())
-                    if is_play(path) and not games[root].check():
-                        plays_in(source, lines, games[root].workshop, report)
-                report.raise_if_any()
-            except InputError as error:
-                errors += error.diagnostics
-        self._games = {root: game for root, game in self._games.items() if root in games}
-        return list(dict.fromkeys(errors))
+        report = Report()
+        try:
+            with report:
+                source = self.source(path)
+                lines = lines_of(source, report) if is_play(path) else []
+                root = self._root_of(path)
+                if root not in self._by_root:
+                    bundle = self._bundle_at(root)
+                    self._by_root[root] = Game.checked(bundle, earlier.get(root))
+                    errors += (_in_rules(it, bundle) for it in self._by_root[root].errors)
+                game = self.games[path] = self._by_root[root]
+                if is_play(path) and not game.errors:
+                    plays_in(source, lines, game.workshop, report)
+            report.raise_if_any()
+        except InputError as error:
+            errors += error.diagnostics
+        return errors
 
     def _root_of(self, path: Path) -> Path:
         if is_play(path):
@@ -114,7 +135,7 @@ class Project:
                     root, size = path_of(other), len(files)
         return root
 
-    def _game_at(self, root: Path) -> Game:
+    def _bundle_at(self, root: Path) -> Bundle:
         bundle = gather(root, self.source)
         for path in self.buffers:
             if not is_play(path) and not is_file(path) and enclosing_pack(path) == root:
@@ -124,10 +145,7 @@ class Project:
                 sheets = (*bundle.sheets, *(it for it in added.sheets if it not in bundle.sheets))
                 faults = (*bundle.faults, *added.faults)
                 bundle = replace(bundle, sources=sources, sheets=sheets, faults=faults)
-        game = self._games.setdefault(root, Game(Workshop(bundle)))
-        if game.workshop.bundle != bundle:
-            game.workshop = Workshop(bundle)
-        return game
+        return bundle
 
 
 def _in_rules(error: Diagnostic, bundle: Bundle) -> Diagnostic:

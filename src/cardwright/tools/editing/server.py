@@ -1,7 +1,7 @@
 """The language server: the protocol's messages and positions, over standard input and output."""
 
-import asyncio
 from collections import defaultdict
+from functools import lru_cache
 from importlib.metadata import version
 from pathlib import Path
 
@@ -14,13 +14,14 @@ from cardwright.language.diagnostics import Diagnostic, InputError, Span
 from cardwright.language.packs import PACK_FILE
 from cardwright.language.sources import Source, is_folder
 from cardwright.tools.editing import assistance
+from cardwright.tools.editing.checking import Checker
 from cardwright.tools.editing.formatting import formatted
 from cardwright.tools.editing.names import Outline
 from cardwright.tools.editing.project import Project, path_of
 from cardwright.tools.files import raw_lines, seen_offsets
 
-#: Seconds without a keystroke before the rules are checked.
-_PAUSE = 0.15
+_WATCHED = "**/*.{ledger,csv,tsv,xlsx,ods}"
+_outline = lru_cache(maxsize=4)(Outline)
 _Kind = types.CompletionItemKind
 _KINDS = {
     "keyword": _Kind.Keyword,
@@ -41,30 +42,38 @@ class Server(LanguageServer):
         # Whole texts, since pygls applies a partial change wrongly after a form feed or U+2028.
         whole = types.TextDocumentSyncKind.Full
         super().__init__("cardwright", version("cardwright"), text_document_sync_kind=whole)
-        self.project = Project()
+        self.checker = Checker(self._publish)
         #: Editors know a file only by the spelling that they opened it with.
         self._uris: dict[Path, str] = {}
         self._marked: set[str] = set()
-        self._timer: asyncio.TimerHandle | None = None
 
     def note_change(self) -> None:
-        self._uris, self.project.buffers = {}, {}
+        self._uris, buffers = {}, {}
         for document in self.workspace.text_documents.values():
             if path := _file_at(document.uri):
-                self._uris[path], self.project.buffers[path] = document.uri, document.source
-        if self._timer:
-            self._timer.cancel()
-        self._timer = asyncio.get_running_loop().call_later(_PAUSE, self._publish)
+                self._uris[path], buffers[path] = document.uri, document.source
+        self.checker.note(buffers)
+
+    def ask_to_watch_files(self) -> None:
+        """A sheet is saved by another program, of which the editor tells only if it is asked."""
+        workspace = self.client_capabilities.workspace
+        watching = workspace.did_change_watched_files if workspace else None
+        if watching and watching.dynamic_registration:
+            files = types.DidChangeWatchedFilesRegistrationOptions(
+                [types.FileSystemWatcher(_WATCHED)]
+            )
+            wish = types.Registration("files", types.WORKSPACE_DID_CHANGE_WATCHED_FILES, files)
+            self.client_register_capability(types.RegistrationParams([wish]))
 
     def document(self, uri: str) -> TextDocument | None:
         """pygls files them under their decoded addresses."""
         return next((it for it in self.workspace.text_documents.values() if it.uri == uri), None)
 
-    def place(self, uri: str, position: types.Position) -> assistance.Place | None:
+    async def place(self, uri: str, position: types.Position) -> assistance.Place | None:
         path = _file_at(uri)
-        if path is None or path not in self.project.buffers:
+        if path is None or path not in self.checker.buffers:
             return None
-        text = self.project.buffers[path]
+        text = self.checker.buffers[path]
         lines = raw_lines(text)
         if position.line >= len(lines):
             return None
@@ -72,8 +81,10 @@ class Server(LanguageServer):
         while offset < len(line) and units < position.character:
             units += self.units(line[offset])
             offset += 1
-        outline, column = Outline(Source(str(path), text)), len(seen_offsets(line[:offset])) + 1
-        return assistance.Place(outline, self.project.game_of(path), position.line + 1, column)
+        outline, column = _outline(Source(str(path), text)), len(seen_offsets(line[:offset])) + 1
+        return assistance.Place(
+            outline, await self.checker.game_of(path), position.line + 1, column
+        )
 
     def units(self, text: str) -> int:
         """In UTF-16, unless the editor has asked for another encoding."""
@@ -85,7 +96,7 @@ class Server(LanguageServer):
         path = path / PACK_FILE if is_folder(path) else path
         texts = {} if texts is None else texts
         if path not in texts:
-            texts[path] = raw_lines(self.project.buffers.get(path, ""))
+            texts[path] = raw_lines(self.checker.buffers.get(path, ""))
         lines, row = texts[path], max(0, span.line - 1)
         line = lines[row] if path in self._uris and row < len(lines) else span.text
         seen = seen_offsets(line)
@@ -96,10 +107,10 @@ class Server(LanguageServer):
         extent = types.Range(*(types.Position(row, self.units(line[:it])) for it in ends))
         return types.Location(self._uris.get(path) or path.as_uri(), extent)
 
-    def _publish(self) -> None:
+    def _publish(self, project: Project) -> None:
         found: dict[str, list[types.Diagnostic]] = defaultdict(list)
         texts: dict[Path, list[str]] = {}
-        for error in self.project.errors():
+        for error in project.errors:
             where = self.location(error.span, texts)
             found[where.uri].append(_diagnostic(error, where.range))
         for uri in sorted({*found, *self._marked, *self._uris.values()}):
@@ -123,16 +134,16 @@ def _diagnostic(error: Diagnostic, extent: types.Range) -> types.Diagnostic:
     return types.Diagnostic(extent, message, severity, code=error.code, source="cardwright")
 
 
-def _complete(ls: Server, params: types.CompletionParams) -> list[types.CompletionItem]:
-    place = ls.place(params.text_document.uri, params.position)
+async def _complete(ls: Server, params: types.CompletionParams) -> list[types.CompletionItem]:
+    place = await ls.place(params.text_document.uri, params.position)
     return [
         types.CompletionItem(word, kind=_KINDS.get(sort, _Kind.Field), detail=sort)
         for word, sort in (assistance.completions(place) if place else {}).items()
     ]
 
 
-def _hover(ls: Server, params: types.HoverParams) -> types.Hover | None:
-    place = ls.place(params.text_document.uri, params.position)
+async def _hover(ls: Server, params: types.HoverParams) -> types.Hover | None:
+    place = await ls.place(params.text_document.uri, params.position)
     if not (found := assistance.hover(place) if place else None):
         return None
     span, text = found
@@ -141,8 +152,8 @@ def _hover(ls: Server, params: types.HoverParams) -> types.Hover | None:
     )
 
 
-def _define(ls: Server, params: types.DefinitionParams) -> list[types.Location]:
-    place = ls.place(params.text_document.uri, params.position)
+async def _define(ls: Server, params: types.DefinitionParams) -> list[types.Location]:
+    place = await ls.place(params.text_document.uri, params.position)
     return [ls.location(span) for span in assistance.definitions(place)] if place else []
 
 
@@ -172,6 +183,7 @@ def serve() -> None:
         types.WORKSPACE_DID_CHANGE_WATCHED_FILES,
     ):
         server.feature(change)(lambda _params: server.note_change())
+    server.feature(types.INITIALIZED)(lambda _params: server.ask_to_watch_files())
     after_dots = types.CompletionOptions(trigger_characters=["."])
     server.feature(types.TEXT_DOCUMENT_COMPLETION, after_dots)(_complete)
     server.feature(types.TEXT_DOCUMENT_HOVER)(_hover)

@@ -32,7 +32,7 @@ CONNECTIVES = """
     at be before between blindly bottom by can card choice chosen codes contains copy count decision
     descending done drawn each else empty enemy every exactly except first follows for forever
     format friendly from gives goes grants has having hidden highest if in innate into invariants is
-    larger last live log lowest manually max min mod not number of on once one only option
+    larger last live log lost lowest manually max min mod not number of on once one only option
     optionally or order other per picks played plus private raises random refused remaining
     repeating rule sees shared silent smaller sorted sourceless starting tab tabs takes targets then
     there this times to top total turns unchecked until up using wait when where while whole with
