@@ -1,6 +1,7 @@
 import json
 import sys
 from collections import Counter
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -10,6 +11,7 @@ from typer.testing import CliRunner
 
 from cardwright.cli import app
 from cardwright.language.layout_clauses import ICONS
+from cardwright.printing.faces import Face, _without_common_text
 from cardwright.printing.pictures import outlines
 
 MM = 72 / 25.4
@@ -27,6 +29,8 @@ sheet "cards.csv" from Card
   column "Cost" is cost
   column "Text" is text
   column "Art" is art
+layout
+  face Ghost as pips
 """
 CARDS = f"""\
 Name,Copies,Cost,Text,Art
@@ -95,8 +99,20 @@ def test_text_and_art(export):
     assert text.count("blah") == 2 * 700 and "竜" in last.extract_text()
     middles = [it.image.getpixel((99, 99)) for it in first.images]
     assert {tuple(round(it / 255) for it in pixel) for pixel in middles} == {(1, 0, 0), (0, 0, 1)}
-    for part in ("Windbag is too small", "Ghost is printed without `lost.png`", "U+10FFFD"):
+    for part in (
+        "Windbag is too small",
+        "Ghost is printed without `lost.png`",
+        "U+10FFFD",
+        "blanks or boxes",
+    ):
         assert any(part in it for it in notes)
+
+
+def test_a_playing_card_has_only_the_text_that_is_its_own():
+    face = Face("", ("Red",), "", "", "", "", "", "", "", True, ())
+    texts = {"a": "Red. Follow suit.", "b": "Follow suit. Draw a card.", "c": "Red. Follow suit."}
+    faces = _without_common_text({name: replace(face, text=it) for name, it in texts.items()})
+    assert [it.text for it in faces.values()] == ["", "Draw a card.", ""]
 
 
 def test_a_deck_gives_its_own_quantities(export):

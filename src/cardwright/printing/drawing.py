@@ -62,9 +62,7 @@ class Artist:
         words = Box(
             panel.x + 2 * mm, panel.y + foot, panel.width - 4 * mm, panel.height - foot - mm
         )
-        flavour = Passage(face.flavour, "italic", "#555555", 0.8)
-        if self._text(words, 10, Passage(face.text), flavour) < _SMALLEST_LEGIBLE:
-            self.notes[f"the text of {face.name} is too small to read: shorten it"] = None
+        self._words(face, words)
         for badge in face.badges:
             self._badge(badge)
 
@@ -82,16 +80,24 @@ class Artist:
     def _playing_card(self, face: Face) -> None:
         rank = face.badges[0].shown if face.badges else face.name
         middle = Box(14 * mm, 20 * mm, 35 * mm, 48 * mm)
+        if face.text:
+            middle = Box(middle.x, 42 * mm, middle.width, 32 * mm)
+            self._words(face, Box(middle.x, 6 * mm, middle.width, 34 * mm))
         if image := self._art(face, middle):
             self.canvas.drawImage(image, middle.x, middle.y, middle.width, middle.height)
         else:
-            self._emblem(face, WIDTH / 2, HEIGHT / 2, 26 * mm)
+            self._emblem(face, WIDTH / 2, middle.y + middle.height / 2, 26 * mm)
         for _ in ("upright", "upside down"):
             index = Box(3 * mm, HEIGHT - 14 * mm, 11 * mm, 11 * mm)
             self._text(index, 24, Passage(rank, "bold", face.tint))
             self._emblem(face, 8.5 * mm, HEIGHT - 18 * mm, 7 * mm)
             self.canvas.translate(WIDTH, HEIGHT)
             self.canvas.rotate(180)
+
+    def _words(self, face: Face, box: Box) -> None:
+        flavour = Passage(face.flavour, "italic", "#555555", 0.8)
+        if self._text(box, 10, Passage(face.text), flavour) < _SMALLEST_LEGIBLE:
+            self.notes[f"the text of {face.name} is too small to read: shorten it"] = None
 
     def _art(self, face: Face, box: Box) -> ImageReader | None:
         why = "there is no such picture in the game's folder"

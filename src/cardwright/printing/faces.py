@@ -1,14 +1,15 @@
 """What each printed card shows: the same as at the table, by the same layout."""
 
+import re
 import zlib
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from cardwright.compiler.manifest import CardEntry
 from cardwright.engine.rules import DeckLike, Rules
 from cardwright.engine.settings import SettingValue, tuning_for
-from cardwright.language.model import QUANTITY
+from cardwright.language.model import QUANTITY, spaced
 from cardwright.language.wording.marks import filled, value_of
 from cardwright.table.layouts import layout_data
 from cardwright.table.messages import Json
@@ -34,6 +35,7 @@ class Badge:
 @dataclass(frozen=True)
 class Face:
     name: str
+    tags: tuple[str, ...]
     types: str
     text: str
     flavour: str
@@ -69,8 +71,22 @@ def print_run(
     for entry in () if decks else (it for it in entries.values() if it.listed):
         quantity = entry.fields.get(QUANTITY)
         counts[entry.name] = value_of(quantity, values) if quantity else 1
-    cards = [(_face(entries[name], layout, values), n) for name, n in counts.items() if n > 0]
+    faces = _without_common_text({it: _face(entries[it], layout, values) for it in entries})
+    cards = [(faces[name], n) for name, n in counts.items() if n > 0]
     return PrintRun(layout["title"], layout["colour"] or "#27405c", cards)
+
+
+def _without_common_text(faces: dict[str, Face]) -> dict[str, Face]:
+    """A playing card leaves out its tags, and what most of them say: how any card is played."""
+    sentences = {name: re.split(r"(?<=\.) ", it.text) for name, it in faces.items() if it.is_pips}
+    counts = Counter(it for said in sentences.values() for it in set(said))
+    most = max(1, len(sentences) / 2)
+
+    def own(name: str) -> str:
+        tags = {f"{spaced(it)}." for it in faces[name].tags}
+        return " ".join(it for it in sentences[name] if it not in tags and counts[it] <= most)
+
+    return faces | {name: replace(faces[name], text=own(name)) for name in sentences}
 
 
 def _face(entry: CardEntry, layout: Json, values: list[int]) -> Face:
@@ -91,6 +107,7 @@ def _face(entry: CardEntry, layout: Json, values: list[int]) -> Face:
     usual = _TINTS[zlib.crc32([*entry.tags, entry.name][0].encode()) % len(_TINTS)]
     return Face(
         name=entry.title,
+        tags=tuple(entry.tags),
         types=" \u00b7 ".join(types),
         text=text,
         flavour=entry.flavour,

@@ -51,6 +51,10 @@ _FOLDERS = (
 )
 #: PDF readers supply these themselves. Each goes with an encoding that has the same characters.
 _EAST_ASIAN = {"HeiseiKakuGo-W5": "shift_jis", "STSong-Light": "gbk", "HYGothic-Medium": "euc_kr"}
+_NOT_EMBEDDED = (
+    "no installed TrueType font has this Chinese, Japanese or Korean text, so some PDF readers "
+    "and printers will show blanks or boxes: name a `.ttf` or `.ttc` file with `--font`"
+)
 #: Scripts that run from the right, or whose letters join or change places.
 _SHAPED = re.compile("[\u0590-\u0dff\u0f00-\u109f\u1780-\u17ff]")
 
@@ -91,8 +95,7 @@ class Fonts:
         for name, encoding in _EAST_ASIAN.items():
             if unicodedata.east_asian_width(letter) in "WF" and letter.encode(encoding, "ignore"):
                 pdfmetrics.registerFont(UnicodeCIDFont(name))
-                note = "East Asian text relies on the PDF reader's fonts: `--font` embeds one"
-                self._notes[note] = None
+                self._notes[_NOT_EMBEDDED] = None
                 return name
         note = f"no font has U+{ord(letter):04X}, so it is printed as `?`: name one with `--font`"
         self._notes[note] = None
