@@ -1,5 +1,7 @@
 """A game with no layout, at a full table, on a phone."""
 
+from itertools import combinations
+
 import pytest
 from browsing import PHONE
 from playwright.sync_api import expect
@@ -12,6 +14,7 @@ pile Board active
 counter Score Treasure Reputation per player
 counter Bid per player private
 tags Unit
+pile Market shared
 
 ability Poke while in Hand
   target one Unit
@@ -24,6 +27,8 @@ archetype Imp
 game
   players 2 to 6
   on start
+    if count of players == 4
+      make 10 Imp in Market
     for each player in players
       set player.Bid to 7
       make Imp in player.Hand
@@ -87,3 +92,15 @@ def test_a_text_that_is_too_long_for_its_card_stands_beside_the_close_up(server,
     player.rest()
     player.press(player.card("Imp", ".middle").first)
     expect(player.page.locator(".inspector .glossary")).to_have_text(STORY)
+
+
+def test_ten_cards_of_a_market_do_not_overlap(server, visit):
+    player = visit(server, PHONE)
+    player.sandbox(["here", "bot", "bot", "bot"])
+    player.rest()
+    cards = player.page.locator(".common .spot")
+    boxes = cards.evaluate_all("all => all.map((it) => it.getBoundingClientRect().toJSON())")
+    assert len(boxes) == 10 and all(it["width"] > 50 and it["right"] <= 390 for it in boxes)
+    assert all(
+        a["right"] <= b["left"] or a["bottom"] <= b["top"] for a, b in combinations(boxes, 2)
+    )

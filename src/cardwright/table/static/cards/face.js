@@ -162,7 +162,10 @@ function badgesOf(layout, card, entity, pile) {
     const taken = badges.some(
       (it) => it.field === badge.field || (it.corner && it.corner === badge.corner),
     );
-    if ((badge.value !== 0 || hint.always) && !taken) badges.push(badge);
+    // What shows only in some piles means nothing on a card that lies in none.
+    const showsZero =
+      hint.always && (!!entity || hint.piles.length === 0 || hint.name in card.fields);
+    if ((badge.value !== 0 || showsZero) && !taken) badges.push(badge);
   }
   return badges;
 }

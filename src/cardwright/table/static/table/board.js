@@ -29,7 +29,11 @@ export class Board {
       if (!scene.view.entities[handle]) this.#cards.delete(handle);
     const rivals = scene.rivals.map((seat) => this.#seat(scene, seat));
     const middle = this.#middle(scene);
-    const isRound = rivals.length === 3 && scene.layout.piles.every((it) => it.place !== "front");
+    // Seats at the sides leave no width for a row.
+    const needsWidth = scene.layout.piles.some(
+      (it) => it.place === "front" || (it.place === "middle" && it.style === "row"),
+    );
+    const isRound = rivals.length === 3 && !needsWidth;
     this.element.classList.toggle("round", isRound);
     this.element.classList.toggle("crowded", rivals.length > 1);
     fill(
