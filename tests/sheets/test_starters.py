@@ -2,6 +2,7 @@ import json
 from pathlib import Path
 
 import pytest
+from support import write
 from typer.testing import CliRunner
 
 import cardwright
@@ -56,3 +57,31 @@ def test_nothing_is_ever_overwritten(tmp_path, monkeypatch):
     assert run("new", "other", "--from", "chess").exit_code == 2
     assert sorted(tmp_path.rglob("*")) == before
     assert Path("mine/cards.csv").read_text() == "my work"
+
+
+def test_alone_not_to_win_is_to_lose(tmp_path):
+    rules = write(
+        tmp_path,
+        "cliff.ledger",
+        """
+        counter Height per player
+        game
+          players 1
+          on start
+            repeat 40
+              choose one by first of players
+                option "jump"
+                  gain Height 100 to players
+                  end game drawn
+                option "walk"
+                  gain Height 1 to players
+            end game won by players
+        score Height
+        """,
+    )
+    assert "losses" in run("simulate", rules, "--games", 5, "--jobs", 1).stdout
+    assert cardwright.simulate(cardwright.load(rules), 3, bots=["greedy"], jobs=1).wins == (3,)
+    game = cardwright.load(rules).new_game(seed=1)
+    game.apply(game.options()[0])
+    game.save(tmp_path / "fall.cwr")
+    assert "lost" in repr(game) and "Lost after" in run("replay", tmp_path / "fall.cwr").stdout

@@ -154,7 +154,8 @@ def _outcome(summary: dict[str, Any]) -> str:
     if not summary["over"]:
         return f"Seat {summary['player']} is to decide, {after}."
     winners = " and ".join(f"seat {it}" for it in summary["winners"])
-    return f"Won by {winners} {after}." if winners else f"Drawn {after}."
+    result = f"Won by {winners}" if winners else "Lost" if summary["players"] == 1 else "Drawn"
+    return f"{result} {after}."
 
 
 def _table(view: "View | None") -> Iterator[str]:

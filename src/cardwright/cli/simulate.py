@@ -259,10 +259,11 @@ def _show(results: "Results", decks: list[str], bots: list[str], game: str, seco
     ]
     padded = [[it.ljust(max(map(len, column))) for it in column] for column in columns if column]
     labels = ["  ".join(row) for row in zip(*padded, strict=True)]
-    width = max(len("draws"), len(labels[0]))
+    unwon = "losses" if len(results.wins) == 1 else "draws"
+    width = max(len(unwon), len(labels[0]))
     for label, wins, (low, high) in zip(labels, results.wins, results.intervals, strict=True):
         print(f"  {label:{width}}  {wins:>11,}  {wins / finished:6.1%}  ({low:.1%} to {high:.1%})")
-    print(f"  {'draws':{width}}  {results.draws:>11,}  {results.draws / finished:6.1%}")
+    print(f"  {unwon:{width}}  {results.draws:>11,}  {results.draws / finished:6.1%}")
     if results.seat_wins:
         print(f"by seat: {', '.join(f'{it / finished:.1%}' for it in results.seat_wins)}")
     print(f"{results.decisions / finished:.1f} decisions a game")

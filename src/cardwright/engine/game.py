@@ -35,6 +35,11 @@ class _Snapshot(msgspec.Struct, array_like=True):
     state: bytes
 
 
+def unwon(players: int) -> str:
+    """What a game that ends with no winner is."""
+    return "lost" if players == 1 else "drawn"
+
+
 def pack_state(fingerprint: str, tuning: Tuning, state: bytes) -> bytes:
     content = msgspec.msgpack.encode(_Snapshot(fingerprint, tuning, state))
     return _FORMAT + hashlib.sha256(content).digest()[:16] + content
@@ -116,7 +121,7 @@ class Game:
 
     @property
     def winners(self) -> tuple[int, ...]:
-        """The winning seats. Empty while the game goes on, and after a draw."""
+        """The winning seats. Empty while the game goes on, and if nobody has won."""
         return seats_in(self._status.winners)
 
     @property
@@ -261,7 +266,7 @@ class Game:
 
     def __repr__(self) -> str:
         stage = f"won by {list(self.winners)}" if self.over else f"seat {self.player} to decide"
-        stage = "drawn" if self.over and not self.winners else stage
+        stage = unwon(self.players) if self.over and not self.winners else stage
         return f"<Game of {self._rules.name}, turn {self.turn}, {stage}>"
 
     def _identity(self) -> tuple[str, Tuning, bytes]:

@@ -111,7 +111,7 @@ class BatchEnv:
         terminated, truncated = games.ended == codes.TERMINATED, games.ended >= codes.TRUNCATED
         winners = (games.winners * terminated)[:, None]
         rewards = np.where(winners & self._seat_bits, np.float32(1), np.float32(-1))
-        rewards[winners[:, 0] == 0] = 0
+        rewards[~terminated if len(self._seat_bits) == 1 else winners[:, 0] == 0] = 0
         cut_short = np.flatnonzero(games.ended == codes.TRUNCATED).tolist()
         observations = games.observations.copy() if self._copy else games.observations.view()
         observations.flags.writeable = self._copy

@@ -48,7 +48,8 @@ class Match:
 
     def reward(self, seat: int) -> float:
         winners = self.game.winners
-        return 0.0 if not winners else 1.0 if seat in winners else -1.0
+        is_decided = winners or (self.game.over and self.game.players == 1)
+        return 0.0 if not is_decided else 1.0 if seat in winners else -1.0
 
     def observe(self, seat: int) -> tuple[Halves, Mask]:
         observation, outcomes = self._look(seat)

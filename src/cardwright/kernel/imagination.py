@@ -134,7 +134,8 @@ def judge() -> None:
             excess = leads[seat] - usual_lead[seat]
             size = excess if excess > 0 else -excess
             share += quotient(excess * (WIN >> 1), size + Playout.spread)
-        if not Game.over or not Game.winners:
+        # Alone, not to win is to lose.
+        if not Game.over or (not Game.winners and Game.players > 1):
             standing[seat] = MARGIN + (3 * share >> 2)
         elif Playout.uses_score:
             standing[seat] = (Game.winners >> seat & 1) * (WIN - MARGIN) + (share >> 3)

@@ -227,6 +227,8 @@ class _Pairs:
 
     def _is_telling(self, figure: _Figure) -> bool:
         """Not every game has turns or draws, and in many the first player is just seat 0."""
+        if figure.measure is measures.DRAWS and self.sides.before.players == 1:
+            return False
         if figure.measure in (measures.DRAWS, measures.TURNS):
             return bool(figure.before.mean or figure.change.mean)
         return self._others_start or figure.measure is not measures.FIRST

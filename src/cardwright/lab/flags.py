@@ -74,7 +74,8 @@ def _stalls(sums: GameSums, names: Names) -> Iterator[Flag]:
             f"{bound:,.0f} {unit}, and one {lengths[-1]:,}. The median is {middle:,.0f}"
         )
         yield Flag("stall", None, None, detail, [n for it, n in sums.longest if it > bound])
-    for (line, result), ending in sums.endings.items():
+    # A lone player who does not win has lost, which is no stall.
+    for (line, result), ending in sums.endings.items() if sums.job.players > 1 else ():
         is_cut_off = RESULTS[result] == "drawn" and ending.shortest >= middle
         # If most games of that length have a winner, a draw is only a tie.
         is_tie = games[lengths >= ending.shortest].sum() > 2 * ending.games

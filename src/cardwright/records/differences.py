@@ -7,7 +7,7 @@ pile is no difference until it changes the game.
 from collections.abc import Callable, Iterator, Sequence
 
 from cardwright.engine.errors import IllegalOption, LimitError
-from cardwright.engine.game import Game
+from cardwright.engine.game import Game, unwon
 from cardwright.engine.views import Entity, View
 
 #: What is compared, and its value then and now.
@@ -89,7 +89,8 @@ def _plain(value: object, view: View) -> str:
 def _stage(view: View) -> str:
     if not view.over:
         return "going on"
-    return f"won by seat {_shown(list(view.winners))}" if view.winners else "drawn"
+    winners = list(view.winners)
+    return f"won by seat {_shown(winners)}" if winners else unwon(len(view.players))
 
 
 def _cards(pile: Sequence[Entity | None]) -> list[str]:

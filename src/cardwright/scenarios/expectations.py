@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+from cardwright.engine.game import unwon
 from cardwright.engine.log import Event, Value
 from cardwright.engine.options import Ref
 from cardwright.language.model import Type
@@ -118,7 +119,7 @@ def _check_result(director: Director, step: steps.ExpectResult, written: str) ->
         wanted |= stage.call("seat_bit", winner)
     if (step.over, wanted) != (bool(status.over), status.winners):
         seats = [f"player{seat}" for seat in range(status.players) if status.winners >> seat & 1]
-        result = f"won by {' and '.join(seats)}" if seats else "drawn"
+        result = f"won by {' and '.join(seats)}" if seats else unwon(status.players)
         raise Mismatch(written, f"game {result if status.over else 'goes on'}")
 
 

@@ -54,7 +54,7 @@ def _worded(reader: Reader) -> steps.Step | None:
         cursor.expect("can", "be", "played")
         pile = reader.declared(reader.catalogue.piles, "pile") if cursor.accept("from") else None
         return steps.ExpectPlayable(line, card, pile.name if pile else None)
-    if cursor.accept("game", "drawn"):
+    if cursor.accept("game", "drawn") or cursor.accept("game", "lost"):
         return steps.ExpectResult(line, True)
     return steps.ExpectResult(line, False) if cursor.accept("game", "goes", "on") else None
 

@@ -8,7 +8,7 @@ from itertools import groupby
 from pathlib import Path
 
 from cardwright.engine.errors import input_error
-from cardwright.engine.game import Game
+from cardwright.engine.game import Game, unwon
 from cardwright.engine.history import Setup
 from cardwright.engine.views import Entity, View
 from cardwright.engine.writing import write_all
@@ -112,7 +112,7 @@ def _description(game: Game) -> Iterator[str]:
     elif game.winners:
         yield f"expect game won by {' plus '.join(f'player{seat}' for seat in game.winners)}"
     else:
-        yield "expect game drawn"
+        yield f"expect game {unwon(game.players)}"
     roles = {field.name: field.role for field in game.rules._manifest.fields}
     yield from _holder("game", views[0].game, views[-1].game, roles)
     for seat, view in enumerate(views):

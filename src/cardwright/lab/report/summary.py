@@ -30,7 +30,7 @@ def summary(study: Study) -> Iterator[str]:
             yield ""
         yield f"{counted(overview['games'], 'game')} of {job.rules.name}{size}{trials}"
         ties = [("shared wins", share(overview, "shared"))] if overview["shared"] else []
-        ties.append(("draws", share(overview, "drawn")))
+        ties.append(("losses" if players == 1 else "draws", share(overview, "drawn")))
         yield from _aligned([*_standings(study, players), *ties])
         if overview["length"] is not None:
             spread = interval(overview, "length", ",.1f")

@@ -97,5 +97,6 @@ function progress({ table, turn }) {
   const winners = table.result.winners.map((seat) => table.seats[seat]?.name ?? "");
   if (winners.length > 0) return `${listed(winners)} won`;
   if (table.result.why !== "rules") return "Unfinished";
+  if (table.seats.length === 1) return "Lost";
   return table.seats.some((it) => it.conceded) ? "No winner" : "Drawn";
 }
