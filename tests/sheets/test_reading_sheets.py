@@ -196,6 +196,19 @@ def test_workbooks_give_the_same_cards(desk):
     assert desk.cards() == clean
 
 
+def test_tabs_and_line_breaks_in_an_open_document_are_kept(desk):
+    column = next(n for n, it in enumerate(desk.rows[3]) if "gain Gold" in it)
+    desk.put(4, desk.rows[0][column], "if Gold < 3\n  gain Gold 2\ngain Gold 5")
+    clean = desk.cards()
+    desk.rows[3][column] = (
+        '<table:table-cell office:value-type="string"><text:p>if Gold<text:s/>&lt; 3'
+        "<text:line-break/><text:tab/><text:span>gain</text:span> Gold 2</text:p>"
+        "<text:p>gain Gold 5</text:p></table:table-cell>"
+    )
+    desk.ods(desk.rows)
+    assert desk.cards() == clean
+
+
 def test_several_tabs(desk):
     clean, (header, *rows) = desk.cards(), desk.rows
     tabs = {"Units": [header, *rows[:2]], "Rest": [it[::-1] for it in (header, *rows[2:])]}

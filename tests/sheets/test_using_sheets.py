@@ -109,3 +109,18 @@ def test_json_errors_name_the_cell(desk):
     [error] = json.loads(run("check", "game.ledger", "--json").stdout)["errors"]
     assert (error["file"], error["line"], error["column"]) == ("cards.csv", 2, 8)
     assert error["cell"] == {"tab": None, "row": 3, "column": "H", "header": "Other rules"}
+
+
+def test_writing_back_keeps_totals_true(desk):
+    def sheet(mana, *sums):
+        header, first, *rest = desk.rows
+        rest[0][3] = mana
+        one, two, both = (
+            [it, "", "", n] for it, n in zip(("Subtotal", "Subtotal", "Total"), sums, strict=True)
+        )
+        return desk.written([header, first, one, *rest, two, both])
+
+    desk.save(sheet("5", "2", "9", "11"))
+    done = run("tuning", "game.ledger", "--write", "--set=CaféGriffin.cost=7")
+    assert done.stdout.endswith("changed 3 cells in 1 file\n")
+    assert Path("cards.csv").read_bytes() == sheet("7", "2", "11", "13").encode()

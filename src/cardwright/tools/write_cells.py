@@ -1,7 +1,7 @@
 """Writes numbers into sheets. A workbook changes only in memory: saving would lose formatting."""
 
-from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from cardwright.language.cells import Cell
@@ -9,6 +9,7 @@ from cardwright.language.diagnostics import Problem, Span
 from cardwright.language.sheets import values
 from cardwright.language.sheets.files import Sheet, Tab
 from cardwright.language.sheets.rows import Grid
+from cardwright.language.sheets.totals import figure_in
 from cardwright.language.sources import Source
 from cardwright.tools.files import Edit, edited_text
 
@@ -44,9 +45,27 @@ def changed_sheet(
         changes.append(ChangedCell(cell, before, after, bool(sheet.tabs), is_formula))
     if not changes:
         return sheet, []
+    changes += [it for grid in own.values() for it in _changed_totals(grid, changes)]
     if sheet.tabs:
         return replace(sheet, tabs=tuple(_changed_tab(it, changes) for it in sheet.tabs)), changes
     return replace(sheet, content=_changed_content(own[""], changes)), changes
+
+
+def _changed_totals(grid: Grid, changes: Sequence[ChangedCell]) -> Iterator[ChangedCell]:
+    """A row of totals that no longer added up would make the sheet ambiguous."""
+    own = [it for it in changes if it.cell.tab == grid.tab.name]
+    for row, added in grid.sums.items():
+        rises = Counter[int]()
+        for it in (it for it in own if it.cell.row in added):
+            rises[it.cell.column] += (figure_in(it.after) or 0) - (figure_in(it.before) or 0)
+        for column, rise in sorted(rises.items()):
+            before = grid.text(row, column - 1)
+            if rise and (total := figure_in(before)) is not None:
+                cell = Cell.at(grid.span(row, column - 1).file)
+                assert cell
+                after = before.replace(before.strip(), str(total + rise))
+                is_formula = (row, column) in grid.tab.formulas
+                yield ChangedCell(cell, before, after, not grid.file, is_formula)
 
 
 def _changed_text(text: str, edits: Sequence[NumberEdit]) -> str:

@@ -23,6 +23,8 @@ _ADDRESS = re.compile(r"([A-Z]{1,3})(\d+)")
 _BUILT_IN_PERCENTAGES = ("9", "10")
 #: In a number's format, these show as they are written.
 _LITERAL = re.compile(r'"[^"]*"|[\\_*].')
+_BREAKS = {"tab": "\t", "line-break": "\n"}
+_MOST_SPACES = 1000
 
 
 class TooLarge(Exception):
@@ -34,7 +36,8 @@ class Notes:
     """Rows and columns count from 1."""
 
     formulas: list[tuple[int, int]] = field(default_factory=list)
-    faults: dict[tuple[int, int], str] = field(default_factory=dict)
+    #: For the cells that calamine would misread.
+    texts: dict[tuple[int, int], str] = field(default_factory=dict)
     percentages: list[tuple[int, int]] = field(default_factory=list)
     #: The row and column of a cell that is merged downwards, and its last row.
     merges: list[tuple[int, int, int]] = field(default_factory=list)
@@ -116,11 +119,11 @@ def _worksheet(archive: zipfile.ZipFile, part: str, percentages: set[str]) -> No
             if "f" in inside:
                 notes.formulas.append((row, column))
             if cell.get("t") == "e":
-                notes.faults[row, column] = inside.get("v") or "#VALUE!"
+                notes.texts[row, column] = inside.get("v") or "#VALUE!"
             elif (
                 "f" in inside and not inside.get("v") and cell.get("t") not in ("str", "inlineStr")
             ):
-                notes.faults[row, column] = NO_RESULT
+                notes.texts[row, column] = NO_RESULT
             elif inside.get("v") and cell.get("t", "n") == "n" and cell.get("s") in percentages:
                 notes.percentages.append((row, column))
         element.clear()
@@ -153,6 +156,10 @@ def _note_open_cell(
         notes.reach(rows[-1], columns[-1])
     if (height := int(said.get("number-rows-spanned", 1))) > 1:
         notes.merges.append((rows[0], columns[0], rows[0] + height - 1))
+    # calamine leaves these out, which would join words, and flatten a cell's blocks.
+    paragraphs = cell.findall("{*}p")
+    if any(_local(part.tag) in _BREAKS for it in paragraphs for part in it.iter()):
+        notes.texts |= dict.fromkeys(product(rows, columns), "\n".join(map(_open_text, paragraphs)))
     if said.get("value-type") == "percentage":
         notes.percentages += product(rows, columns)
     if "formula" not in said:
@@ -160,6 +167,14 @@ def _note_open_cell(
     places = list(product(rows, columns))
     notes.formulas += places
     if any(_local(name) == "value-type" and value == "error" for name, value in cell.items()):
-        notes.faults |= dict.fromkeys(places, "".join(cell.itertext()).strip() or "#VALUE!")
+        notes.texts |= dict.fromkeys(places, "".join(cell.itertext()).strip() or "#VALUE!")
     elif "value-type" not in said and not len(cell):
-        notes.faults |= dict.fromkeys(places, NO_RESULT)
+        notes.texts |= dict.fromkeys(places, NO_RESULT)
+
+
+def _open_text(element: Element) -> str:
+    sort = _local(element.tag)
+    if sort == "s":
+        return " " * min(int(_attributes(element).get("c", 1)), _MOST_SPACES)
+    inside = (_open_text(it) + (it.tail or "") for it in element)
+    return _BREAKS.get(sort) or (element.text or "") + "".join(inside)

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import islice
 
 from cardwright.language import limits
@@ -33,6 +33,8 @@ class Grid:
     #: For a CSV file, how it was read.
     file: Delimited | None = None
     separator: str = ""
+    #: Each row of totals, with the rows that it adds up. Reading the cards fills it.
+    sums: dict[int, range] = field(default_factory=dict)
 
     def text(self, row: int, column: int) -> str:
         cells = self.tab.rows[row - 1]
@@ -151,7 +153,7 @@ def _grid(mapping: Mapping, sheet: str, tab: Tab, report: Report) -> Grid:
 
 
 def card_rows(mapping: Mapping, grid: Grid, report: Report) -> Iterator[Row]:
-    totals = Totals(grid.tab, grid.top)
+    totals = Totals(grid.tab, grid.top, grid.sums)
     for number in range(grid.top + 1, len(grid.tab.rows) + 1):
         row = Row(grid, number)
         is_card = False

@@ -13,7 +13,9 @@ _LABELS = ("total", "totals", "subtotal", "grandtotal", "sum")
 class Totals:
     """It is asked of a tab's rows in order, and adds each up only once."""
 
-    def __init__(self, tab: Tab, top: int) -> None:
+    def __init__(self, tab: Tab, top: int, found: dict[int, range]) -> None:
+        """`found` is given each row of typed sums, with the rows that it adds up."""
+        self._top, self._found = top, found
         self._rows, self._formulas = tab.rows, set(tab.formulas)
         self._counted = top
         #: By column: the sums of all rows so far, and of those since the last row of totals.
@@ -27,23 +29,28 @@ class Totals:
             return False
         # A formula may count, leave out or average what it likes.
         if label == "sum" or any((number, it + 1) not in self._formulas for it in others):
-            figures = {it: _figure(filled[it]) for it in others}
+            figures = {it: figure_in(filled[it]) for it in others}
         else:
             figures = {}
         if None in figures.values():
             return False
         for cells in self._rows[self._counted : number - 1]:
-            row = {column: _figure(it) or 0 for column, it in enumerate(cells) if it}
+            row = {column: figure_in(it) or 0 for column, it in enumerate(cells) if it}
             self._whole.update(row)
             self._section.update(row)
-        self._counted = number
-        sums = (self._whole, self._section)
-        adds_up = any(all(it[column] == n for column, n in figures.items()) for it in sums)
-        self._section.clear()
-        return adds_up or None
+        readings = [(self._whole, self._top), (self._section, self._counted)]
+        starts = [
+            start
+            for sums, start in (readings[::-1] if label == "subtotal" else readings)
+            if all(sums[column] == n for column, n in figures.items())
+        ]
+        self._counted, self._section = number, Counter()
+        if starts and figures:
+            self._found[number] = range(starts[0] + 1, number)
+        return True if starts else None
 
 
-def _figure(text: str) -> int | None:
+def figure_in(text: str) -> int | None:
     with suppress(Problem):
         return values.whole_number(Span("", text=values.tidy(text)))
     return None

@@ -63,7 +63,7 @@ def _tab(sheet: "CalamineSheet", hidden: bool, notes: Notes) -> Tab:
         cells.extend([""] * (column - len(cells)))
         cells[column - 1] = text
 
-    for (row, column), text in notes.faults.items():
+    for (row, column), text in notes.texts.items():
         put(row, column, text)
     # A cell that is merged downwards is shown in each of its rows.
     for row, column, last in notes.merges:
