@@ -101,7 +101,15 @@ def test_it_does_so_with_states_that_outgrow_their_usual_room(tmp_path):
               choose lots from 1 to 2 by first of players
               make (lots * 300) Stone in (first of players).Heap
         """
-    assert follow_with_single_games({"game": write(tmp_path, "heap.ledger", rules)}, 10)
+    game = write(tmp_path, "heap.ledger", rules)
+    assert follow_with_single_games({"game": game}, 10)
+    # A lone player who has not won has lost.
+    env = BatchEnv(size=1, game=game)
+    step, seen = env.reset(seed=1), set()
+    for _ in range(10):
+        step = env.step(step.masks.argmax(axis=1))
+        seen.add((bool(step.terminated[0]), step.rewards.item()))
+    assert seen == {(False, 0), (True, -1)}
 
 
 @pytest.mark.parametrize(
