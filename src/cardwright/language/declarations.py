@@ -15,7 +15,7 @@ from cardwright.language.cursor import Cursor, children_of, refuse_children, ref
 from cardwright.language.diagnostics import nearest, problem, suggestion
 from cardwright.language.expression_nodes import Variable
 from cardwright.language.flow_statements import ordinary_event
-from cardwright.language.lexer import Line, Token, TokenKind
+from cardwright.language.lexer import Line, Token
 from cardwright.language.model import Archetype, Effect, Event, Moment, Type, Verb, folded, spaced
 from cardwright.language.patterns import (
     SINGLE_TYPES,
@@ -27,7 +27,7 @@ from cardwright.language.patterns import (
 )
 from cardwright.language.phrases import spelled
 from cardwright.language.reader import ATTRIBUTES, GAME_VALUES, Reader
-from cardwright.language.rules import bind_payload, read_rule, read_rules
+from cardwright.language.rules import bind_payload, read_rules
 from cardwright.language.scope import Scope, refuse_reserved, rule_scope
 from cardwright.language.verbs import read_verb, requirement_of
 from cardwright.language.vocabulary import Phrase, Template, Vocabulary
@@ -147,21 +147,12 @@ class Declarer:
     def moment(self, cursor: Cursor) -> None:
         refuse_children(cursor.line)
         name = cursor.word("the moment's name")
-        if cursor.accept("="):
-            key = self.claim("moment", name)
-            if cursor.token.text not in ("after", "before"):
-                raise cursor.expected("`after` or `before`")
-            self.catalogue.moments.pop(name.text, None)
-            self.vocabulary.trigger_moments[name.text] = (cursor.line, cursor.position)
-            self.bodies[key] = partial(self.check_trigger_moment, cursor)
-            return
         declared: list[Moment] = []
         while True:
             if name.text in ("after", "before"):
-                hint = f"write `moment NAME = {name.text} ...`"
-                raise problem("syntax", f"`{name.text}` needs an `=` before it", name.span, hint)
-            self.bodies.pop(self.claim("moment", name), None)
-            self.vocabulary.trigger_moments.pop(name.text, None)
+                hint = f"`resolve` it under a trigger, or write `{name.text} ...` on the cards"
+                raise problem("syntax", "a moment does not run by itself", name.span, hint)
+            self.claim("moment", name)
             declared.append(Moment(name.text))
             self.catalogue.moments[name.text] = declared[-1]
             if (
@@ -191,14 +182,6 @@ class Declarer:
                 moment.tags = tags
 
         self.links.append(link)
-
-    def check_trigger_moment(self, cursor: Cursor) -> None:
-        """Its trigger is read at each use; this finds its faults even if there is none."""
-        effects, end = len(self.catalogue.effects), cursor.tokens[-1]
-        stop = Token(TokenKind.WORD, "stop", end.file, end.line, end.column, end.line_text)
-        line = Line(cursor.tokens[cursor.position :], [Line([stop, end])])
-        read_rule(self.vocabulary, line, Scope.fresh(), given=False)
-        del self.catalogue.effects[effects:]
 
     def event(self, cursor: Cursor) -> None:
         declared: list[tuple[tuple[str, str], Event]] = []

@@ -67,7 +67,6 @@ def repeat(reader: Reader) -> list[Statement]:
             While(span_of(reader), Literal(Type.TRUTH, 1), body_of(reader, _loop_scope(reader)))
         ]
     count = reader.read(Type.NUMBER, "times")
-    reader.cursor.accept("times")
     return [Repeat(span_of(reader), count, body_of(reader, _loop_scope(reader)))]
 
 

@@ -49,7 +49,7 @@ def read_changes(reader: Reader, about: Reader) -> list[Change]:
     cursor, catalogue = reader.cursor, reader.catalogue
     known: dict[str, Field | Tag] = {**catalogue.tags, **catalogue.fields}
     changes: list[Change] = []
-    while not changes or cursor.accept_one_of(("and", ",")):
+    while not changes or cursor.accept("and"):
         word = cursor.accept_one_of(("no", "every"))
         if word == "every" or (word and reader.upcoming() in catalogue.families):
             family = reader.declared(catalogue.families, "family")

@@ -72,10 +72,6 @@ def read_rule(vocabulary: Vocabulary, line: Line, outer: Scope, given: bool) -> 
     if line.first in ("after", "before"):
         return [_trigger(reader, giver, line)]
     if cursor.accept("on"):
-        if alias := vocabulary.trigger_moments.get(cursor.token.text):
-            cursor.take()
-            cursor.finish()
-            return [_trigger(Reader(vocabulary, scope, Cursor(*alias)), giver, line)]
         return [*_parts(reader, giver)]
     if cursor.accept("modify"):
         refuse_children(line)
@@ -215,8 +211,7 @@ def _parts(reader: Reader, giver: Variable) -> list[Part]:
     with vocabulary.report:
         name = reader.name("a moment")
         if name.text not in moments and name.text not in vocabulary.broken:
-            known = [*moments, *vocabulary.trigger_moments]
-            hint = suggestion(name.text, known, f"declare it with `moment {name.text}`")
+            hint = suggestion(name.text, moments, f"declare it with `moment {name.text}`")
             if name.text in reader.catalogue.events:
                 message = f"`{name.text}` is an event, but `on` takes a moment"
                 raise problem("wrong-type", message, name.span, f"write `after {name.text}`")

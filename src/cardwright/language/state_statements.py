@@ -61,7 +61,10 @@ def change(reader: Reader) -> list[Statement]:
         message = f"`{word}` needs a number, but this is {place.type.value}"
         raise problem("wrong-type", message, place_span, "use `set`")
     if word == "set":
-        cursor.accept_one_of(("to", "="))
+        if cursor.at("="):
+            hint = "write `to` in its place"
+            raise problem("syntax", "`set` takes no `=`", cursor.token.span, hint)
+        cursor.accept("to")
     if isinstance(place, Variable):
         if not place.assignable or place.owner is not reader.scope.body:
             hint = "only a name made in this body, or an event that has yet to happen, can change"

@@ -73,8 +73,6 @@ class Vocabulary:
     properties: dict[str, Phrase] = field(default_factory=dict)
     #: For each optional slot, the line and the place where its default is written.
     defaults: dict[Slot, tuple[Line, int]] = field(default_factory=dict)
-    #: Moments that stand for a trigger: the line, and the place of its `after` or `before`.
-    trigger_moments: dict[str, tuple[Line, int]] = field(default_factory=dict)
     #: Events whose reactions wait on a pile, with the line that says how.
     waiting: dict[Event, Line] = field(default_factory=dict)
     #: For each stat, the effect that `set` gives.

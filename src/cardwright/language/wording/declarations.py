@@ -73,7 +73,7 @@ _FORMS = (
 )
 _TEXT_FORMS = ("sentences", "once")
 _TRAITS = (
-    *"self holder friendly enemy other target unrestricted known plural random".split(),
+    *"self holder friendly enemy other target unrestricted plural random".split(),
     *"computed reported labelled player anything made fresh full one tallied paid".split(),
 )
 

@@ -141,7 +141,7 @@ class Noun:
 
     @property
     def traits(self) -> set[str]:
-        flags = {"other": self.other, "random": self.random, "known": self.known}
+        flags = {"other": self.other, "random": self.random}
         flags |= {"plural": self.is_plural, "made": self.speaker.made is self}
         named = {self.side, *self.extra, *(tag.name for tag in self.tags)}
         traits = named | {name for name, holds in flags.items() if holds}
