@@ -8,7 +8,8 @@ from support import PACKS
 
 from cardwright.compiler.lowering.game import lower
 from cardwright.compiler.lowering.plan import Plan
-from cardwright.language.model import Grant, Setting, folded
+from cardwright.language.model import Grant, Setting
+from cardwright.language.titles import folded
 from cardwright.scenarios.plays import read_play_file
 from cardwright.scenarios.runner import run_play
 from cardwright.scenarios.workshop import Workshops

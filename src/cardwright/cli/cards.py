@@ -72,7 +72,7 @@ def cards(
     """
     from cardwright.engine.rules import load
     from cardwright.language.diagnostics import InputError
-    from cardwright.language.model import folded
+    from cardwright.language.titles import folded
 
     settings, tests = (
         settings_from(assignments or [], tuning, as_json),

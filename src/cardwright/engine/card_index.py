@@ -6,9 +6,9 @@ from pathlib import Path
 import msgspec
 
 from cardwright.engine.errors import input_error
-from cardwright.language.model import folded
 from cardwright.language.packs import Bundle, pack_folders
 from cardwright.language.sources import decode, is_file
+from cardwright.language.titles import folded
 
 INDEX_FILE = "wagic.json"
 _VERSION = 1

@@ -8,7 +8,7 @@ from cardwright.engine import deck_codes
 from cardwright.engine.decks import Deck, DeckReader
 from cardwright.engine.errors import input_error
 from cardwright.language.diagnostics import Diagnostic, InputError, Span
-from cardwright.language.model import folded
+from cardwright.language.titles import folded
 
 DeckForm = Literal["list", "code", "clipboard"]
 

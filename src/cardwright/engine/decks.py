@@ -14,8 +14,8 @@ from cardwright.engine.card_index import Printings, is_id, split_set
 from cardwright.engine.shared_names import Judge, Mention, namesakes
 from cardwright.kernel.codes import DECK_LIMIT
 from cardwright.language.diagnostics import Problem, Report, Span, nearest, problem, suggestion
-from cardwright.language.model import folded
 from cardwright.language.sources import Source, is_file, read_source
+from cardwright.language.titles import folded
 
 _LONGEST_LINE = 500
 _GAP = r"""[\s;,|"]"""

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from cardwright.compiler.manifest import Manifest
 from cardwright.language.diagnostics import Span, problem
-from cardwright.language.model import folded
+from cardwright.language.titles import folded
 
 #: Given how many of some placed cards are headings': the cards that fail each `prefer` line.
 Judge = Callable[[int, list[tuple[int, int]]], dict[int, set[int]]]

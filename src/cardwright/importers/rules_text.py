@@ -6,7 +6,7 @@ import textwrap
 import unicodedata
 from collections.abc import Iterable
 
-from cardwright.language.model import folded
+from cardwright.language.titles import folded
 
 Lines = list[str]
 

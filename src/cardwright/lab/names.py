@@ -8,7 +8,7 @@ from cardwright.compiler.manifest import CardEntry
 from cardwright.kernel.lab import codes
 from cardwright.lab import wording
 from cardwright.lab.jobs import Job
-from cardwright.language.model import folded
+from cardwright.language.titles import folded
 
 
 class Names:

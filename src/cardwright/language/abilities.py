@@ -9,12 +9,13 @@ from cardwright.language.cursor import Cursor, refuse_children
 from cardwright.language.diagnostics import Diagnostic, Span, problem
 from cardwright.language.expression_nodes import Expression, Only, Variable
 from cardwright.language.lexer import Line
-from cardwright.language.model import LOOSE_ZONE, Ability, Type, spaced
+from cardwright.language.model import LOOSE_ZONE, Ability, Type
 from cardwright.language.modifiers import zones_of
 from cardwright.language.reader import Reader
 from cardwright.language.scope import Scope
 from cardwright.language.selectors import tag_list
 from cardwright.language.terms import Terms
+from cardwright.language.titles import spaced
 from cardwright.language.vocabulary import Vocabulary
 from cardwright.language.waiting import read_waiting
 
@@ -52,7 +53,7 @@ def inline_ability(reader: Reader) -> Ability:
     """`grants TEMPLATE [while in PILE...]`, over lines that follow the template's own."""
     vocabulary, line, outer = reader.vocabulary, reader.cursor.line, reader.scope
     templates: list[str] = []
-    zones, lines = _inherited(reader, templates)
+    zones, lines = inherited(reader, templates)
     stem = name = outer.numbers_of + templates[0]
     count = 1
     while name in reader.catalogue.abilities or name in vocabulary.ability_templates:
@@ -71,7 +72,7 @@ def inline_ability(reader: Reader) -> Ability:
     return ability
 
 
-def _inherited(reader: Reader, templates: list[str]) -> tuple[frozenset[int], list[Line]]:
+def inherited(reader: Reader, templates: list[str]) -> tuple[frozenset[int], list[Line]]:
     """From a template's name to the line's end. A `named` or `waits` replaces the one above."""
     vocabulary, own = reader.vocabulary, reader.cursor.line.children
     span, name = reader.cursor.token.span, reader.upcoming()
@@ -81,7 +82,7 @@ def _inherited(reader: Reader, templates: list[str]) -> tuple[frozenset[int], li
     templates.append(name)
     above = Reader(vocabulary, Scope.fresh(), Cursor(template.line, template.position))
     if above.cursor.accept("from"):
-        zones, lines = _inherited(above, templates)
+        zones, lines = inherited(above, templates)
     else:
         zones, lines = read_zones(above), template.line.children
     replaced = {it.first for it in own} & {"named", "waits"}

@@ -2,17 +2,14 @@
 
 from cardwright.language import limits, symbols
 from cardwright.language.cursor import Cursor, refuse_children
+from cardwright.language.deck_model import Heading
 from cardwright.language.diagnostics import Diagnostic, Problem, problem, suggestion
 from cardwright.language.expression_nodes import KindValue, Literal, SettingValue
 from cardwright.language.lexer import Line, Token, TokenKind, with_strays_adopted
 from cardwright.language.model import (
     Archetype,
-    Catalogue,
     Effect,
     Field,
-    Heading,
-    Moment,
-    Part,
     Setting,
     Type,
 )
@@ -331,37 +328,6 @@ def title_of(line: Line) -> Token | None:
         if child.first == "name" and not child.broken and child.tokens[1].kind is TokenKind.STRING:
             return child.tokens[1]
     return None
-
-
-def check_parameters(template: Template) -> None:
-    """What is passed for a parameter that no line mentions would be lost."""
-    mentioned = {token.text for token in template.line.tokens[template.position :]}
-    pending = [*template.line.children]
-    while pending:
-        line = pending.pop()
-        mentioned.update(token.text for token in line.tokens)
-        pending += line.children
-    for token in template.line.tokens[3 : template.position]:
-        if token.text in template.parameters and token.text not in mentioned:
-            hint = f"use it, as in `base FIELD {token.text}`, or take it out"
-            raise problem("no-effect", f"this template never uses `{token.text}`", token.span, hint)
-
-
-def check_moments(archetype: Archetype, catalogue: Catalogue) -> None:
-    """A part that no rule will ever resolve would make the card a blank."""
-
-    def suits(moment: Moment) -> bool:
-        return any(tag in archetype.tags for tag in moment.tags)
-
-    for part in (rule for effect in archetype.effects for rule in effect.rules):
-        if isinstance(part, Part) and part.moment.tags and not suits(part.moment):
-            tags = " or ".join(f"`{tag.name}`" for tag in part.moment.tags)
-            message = f"`on {part.moment.name}` never runs on a card that is not {tags}"
-            fitting = " or ".join(
-                f"`on {it.name}`" for it in catalogue.moments.values() if suits(it)
-            )
-            hint = f"this card can have {fitting}" if fitting else "give the card such a tag"
-            raise problem("no-effect", message, part.span, hint)
 
 
 def check_unused(vocabulary: Vocabulary, template: Template) -> None:

@@ -3,25 +3,18 @@
 from functools import partial
 
 from cardwright.language import selectors
+from cardwright.language.bot_model import Guess, Preference, Score, Strategy
 from cardwright.language.coercion import coerce
 from cardwright.language.cursor import Cursor, children_of, refuse_children
 from cardwright.language.declarations import Declarer
 from cardwright.language.diagnostics import Span, problem, suggestion
 from cardwright.language.expression_nodes import Expression, KindValue, Literal, Operation, Variable
 from cardwright.language.lexer import Line, Token, TokenKind, lex
-from cardwright.language.model import (
-    Ability,
-    Catalogue,
-    Guess,
-    Preference,
-    Score,
-    Strategy,
-    Type,
-    folded,
-)
+from cardwright.language.model import Ability, Catalogue, Type
 from cardwright.language.reader import Reader
 from cardwright.language.scope import Scope
 from cardwright.language.sources import Source
+from cardwright.language.titles import folded
 
 #: `--bot` means something else by these.
 BUILT_IN_BOTS = ("random", "greedy", "search")

@@ -8,7 +8,7 @@ import cardwright.language.decision_statements
 import cardwright.language.state_statements  # noqa: F401
 from cardwright.language import bot_hints, habits, invariants
 from cardwright.language.announcements import keeping_effect
-from cardwright.language.archetypes import check_moments, check_parameters, check_unused
+from cardwright.language.archetypes import check_unused
 from cardwright.language.blocks import FORMS
 from cardwright.language.cursor import Cursor, refuse_children
 from cardwright.language.deck_building import DeckDeclarer
@@ -30,9 +30,7 @@ from cardwright.language.model import (
     Archetype,
     Catalogue,
     Change,
-    Modifier,
     Moment,
-    Part,
     Setting,
     Stream,
     Tag,
@@ -44,10 +42,11 @@ from cardwright.language.rules import RULE_WORDS
 from cardwright.language.sheets.cards import SheetDeclarer
 from cardwright.language.state_declarations import ONE_LINERS
 from cardwright.language.vocabulary import Vocabulary
+from cardwright.language.waste import check_for_waste
 from cardwright.language.wording import declarations as wordings
 
 _BLOCKS = ("archetype", "template", "effect", "ability", "event", "verb", "define", "moment")
-_SINGLE = ("game", "turn")
+_SINGLE = ("game", "turn", "reactions")
 _HINTS = ("score", "guess", "strategy")
 #: These declare no name that an expression could use.
 _ASIDES = ("deck", "wording", "layout", "invariant", *_HINTS)
@@ -120,7 +119,7 @@ def check(bundle: Bundle) -> Vocabulary:
     wordings.check_texts(vocabulary, declarer.texts.values())
     if not report.diagnostics:
         # A misspelt or unreadable line might have been the use that these checks miss.
-        _check_for_waste(vocabulary)
+        check_for_waste(vocabulary)
     report.raise_if_any()
     return vocabulary
 
@@ -137,35 +136,6 @@ def _top_level(lines: list[Line], report: Report) -> list[Line]:
     return with_strays_adopted(
         lines, lambda line: line.first in opening, lambda line: id(line) in strays, report
     )
-
-
-def _check_for_waste(vocabulary: Vocabulary) -> None:
-    for template in vocabulary.templates.values():
-        with vocabulary.report:
-            check_parameters(template)
-    for archetype in vocabulary.catalogue.archetypes.values():
-        with vocabulary.report:
-            check_moments(archetype, vocabulary.catalogue)
-    with vocabulary.report:
-        _check_for_refreshes(vocabulary)
-    for line in [] if vocabulary.resolves_start else vocabulary.card_starts:
-        message = "this never runs: only the game's `on start` runs by itself"
-        hint = "move it under `game`, or write `resolve start of ...` there"
-        vocabulary.report.add(Diagnostic("no-effect", message, line.span, hint))
-
-
-def _check_for_refreshes(vocabulary: Vocabulary) -> None:
-    """A game of choices alone has no action, around which refreshes happen by themselves."""
-    catalogue = vocabulary.catalogue
-    parts = (it for effect in catalogue.game.effects for it in effect.rules if isinstance(it, Part))
-    if vocabulary.refreshes or not any(parts):
-        return
-    for card in catalogue.archetypes.values():
-        for rule in (it for effect in card.effects for it in effect.rules):
-            if isinstance(rule, Modifier) and not rule.live_stat:
-                message = "this never applies: nothing in the game makes a refresh happen"
-                hint = "declare the stat `live`, or write `refresh` where cards have moved"
-                raise problem("no-effect", message, rule.span, hint)
 
 
 def _declare_built_ins(declarer: Declarer) -> None:

@@ -3,12 +3,13 @@
 from functools import partial
 
 from cardwright.language.cursor import Cursor, children_of, refuse_children
+from cardwright.language.deck_model import DeckFormat, DeckRequirement, DeckRule
 from cardwright.language.declarations import Declarer
 from cardwright.language.diagnostics import Problem, Span, problem, suggestion
 from cardwright.language.expression_nodes import Expression, Filtered, HasTag, PileOf, Summary
 from cardwright.language.lexer import Line
 from cardwright.language.messages import as_written, read_message, with_else_lines
-from cardwright.language.model import Archetype, DeckFormat, DeckRequirement, DeckRule, Type
+from cardwright.language.model import Archetype, Type
 from cardwright.language.reader import Reader
 from cardwright.language.scope import Scope
 

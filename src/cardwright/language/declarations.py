@@ -8,15 +8,16 @@ from collections.abc import Callable
 from functools import partial
 
 from cardwright.language import limits, selectors
-from cardwright.language.abilities import new_ability, read_ability, read_zones
+from cardwright.language.abilities import inherited, new_ability, read_ability, read_zones
 from cardwright.language.archetypes import ArchetypeReader, read_parameters, title_of
+from cardwright.language.bare_names import ATTRIBUTES, GAME_VALUES
 from cardwright.language.blocks import read_block
 from cardwright.language.cursor import Cursor, children_of, refuse_children, refuse_repeat
 from cardwright.language.diagnostics import nearest, problem, suggestion
 from cardwright.language.expression_nodes import Variable
 from cardwright.language.flow_statements import ordinary_event
 from cardwright.language.lexer import Line, Token
-from cardwright.language.model import Archetype, Effect, Event, Moment, Type, Verb, folded, spaced
+from cardwright.language.model import Archetype, Effect, Event, Moment, Type, Verb
 from cardwright.language.patterns import (
     SINGLE_TYPES,
     Definer,
@@ -26,9 +27,10 @@ from cardwright.language.patterns import (
     read_type,
 )
 from cardwright.language.phrases import spelled
-from cardwright.language.reader import ATTRIBUTES, GAME_VALUES, Reader
+from cardwright.language.reader import Reader
 from cardwright.language.rules import bind_payload, read_rules
 from cardwright.language.scope import Scope, refuse_reserved, rule_scope
+from cardwright.language.titles import folded, titled
 from cardwright.language.verbs import read_verb, requirement_of
 from cardwright.language.vocabulary import Phrase, Template, Vocabulary
 from cardwright.language.waiting import read_place, read_sequel
@@ -49,6 +51,7 @@ class Declarer:
         self.texts: dict[tuple[str, str], Work] = {}
         self.claimed: dict[tuple[str, str], Token] = {}
         self.overriding = False
+        self.usual_waiting: Line | None = None
 
     def reader(self, cursor: Cursor, scope: Scope | None = None) -> Reader:
         return Reader(self.vocabulary, scope or Scope.fresh(), cursor)
@@ -95,13 +98,15 @@ class Declarer:
         key = self.claim("ability", name)
         ability, scope = new_ability(name.text, cursor.line.span)
         self.catalogue.abilities[name.text] = ability
-        self.bodies[key] = partial(
-            read_ability, self.vocabulary, ability, scope, cursor.line.children
-        )
+        lines = [*cursor.line.children]
+        self.bodies[key] = partial(read_ability, self.vocabulary, ability, scope, lines)
 
         def link() -> None:
             ability.innate = cursor.accept("innate")
-            ability.zones = read_zones(self.reader(cursor))
+            if cursor.accept("from"):
+                ability.zones, lines[:] = inherited(self.reader(cursor), [])
+            else:
+                ability.zones = read_zones(self.reader(cursor))
 
         self.links.append(link)
 
@@ -109,7 +114,7 @@ class Declarer:
         name = cursor.word("the archetype's name")
         key = self.claim("archetype", name)
         title = title_of(cursor.line)
-        archetype = Archetype(name.text, name.span, title.unquoted if title else spaced(name.text))
+        archetype = Archetype(name.text, name.span, title.unquoted if title else titled(name.text))
         self.catalogue.archetypes[name.text] = archetype
         self.links.append(partial(self.index_title, archetype))
         lines = self.vocabulary.parents[name.text] = Template(cursor.line, {}, cursor.position)
@@ -209,9 +214,19 @@ class Declarer:
         for key, event in declared:
             event.private = private
             self.bodies[key] = partial(self.event_body, event, cursor.line)
-            for line in cursor.line.children:
-                if line.first == "reactions":
-                    self.vocabulary.waiting[event] = line
+            own = [it for it in cursor.line.children if it.first == "reactions"]
+            self.links.append(partial(self.settle_waiting, event, own[0] if own else None))
+
+    def reactions(self, cursor: Cursor) -> None:
+        """How reactions wait, for each declared event that does not say."""
+        key = self.claim("reactions", cursor.tokens[cursor.position - 1])
+        self.usual_waiting = cursor.line
+        self.bodies[key] = partial(self.check_waiting, None, Cursor(cursor.line, cursor.position))
+
+    def settle_waiting(self, event: Event, own: Line | None) -> None:
+        line = own or self.usual_waiting
+        if line and (place := _place_in(line)):
+            self.vocabulary.waiting[event] = line, place
 
     def event_body(self, event: Event, line: Line) -> None:
         scope = Scope.fresh()
@@ -229,14 +244,19 @@ class Declarer:
                 if child.first == "listeners":
                     self.listener_order(event, Cursor(child, 1))
                 else:
-                    self.check_waiting(event, Cursor(child))
+                    self.check_waiting(event, Cursor(child, 1))
         event.body = read_block(self.vocabulary, statements, scope)
 
-    def check_waiting(self, event: Event, cursor: Cursor) -> None:
+    def check_waiting(self, event: Event | None, cursor: Cursor) -> None:
         """The line is read for each reaction; this finds its faults even if there is none."""
         scope, _ = rule_scope(Scope.fresh())
-        scope.names["it"] = bind_payload(scope, event, changeable=False)[0]
-        cursor.expect("reactions", "wait")
+        if event and cursor.accept("at", "once"):
+            cursor.finish()
+            refuse_children(cursor.line)
+            return
+        if event:
+            scope.names["it"] = bind_payload(scope, event, changeable=False)[0]
+        cursor.expect("wait")
         how = self.reader(cursor, scope)
         read_place(how)
         read_sequel(how, scope.variable("entry", Type.ENTITY))
@@ -325,6 +345,12 @@ class Declarer:
             cursor.finish()
 
         self.links.append(link)
+
+
+def _place_in(line: Line) -> int:
+    """Where a `reactions` line goes on after `wait`, or 0 if they do not wait."""
+    words = [it.text for it in line.tokens[:3]]
+    return words.index("wait") + 1 if "wait" in words else 0
 
 
 def new_event(name: Token, *fields: tuple[str, Type]) -> Event:

@@ -78,7 +78,7 @@ _TOKEN = re.compile(
 _ENDING = re.compile(r"\s*(#|$)")
 _KINDS = {kind.value: kind for kind in TokenKind}
 _DASHES = {"\u2212": "-", "\u2013": "-"}
-_CONTINUING = {",", "and", "or", "("}
+_CONTINUING = {",", "(", "and", "or", "=", "+", "-", "*", "plus", "else"}
 _QUOTES = '"\u201c\u201d\u201e'
 
 
@@ -110,7 +110,9 @@ def lex(source: Source, report: Report, raw_after: str = "") -> list[Line]:
             span = Span(source.name, number, len(text) - len(content) + 1, len(content), text)
             report.add(Diagnostic("syntax", "this note stands alone", span, hint))
             continue
-        goes_on = line.tokens[-2].text in _CONTINUING and not line.broken
+        # An `else` that stands alone opens a block.
+        is_alone = line.first == "else" and len(line.tokens) == 2
+        goes_on = line.tokens[-2].text in _CONTINUING and not (line.broken or is_alone)
         if continuing and blocks and indent > blocks[-1][0]:
             _join(continuing, line, report)
             line = continuing

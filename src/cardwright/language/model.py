@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import re
-import unicodedata
 from dataclasses import dataclass, field
 from enum import Enum
 from typing import TYPE_CHECKING
@@ -12,6 +10,8 @@ from cardwright.language.diagnostics import Span
 from cardwright.language.layout_hints import Layout
 
 if TYPE_CHECKING:
+    from cardwright.language.bot_model import Guess, Score, Strategy
+    from cardwright.language.deck_model import DeckFormat, DeckRule, Heading
     from cardwright.language.expression_nodes import Expression, Variable
     from cardwright.language.statement_nodes import Statement
     from cardwright.language.terms import Terms
@@ -310,39 +310,6 @@ class Archetype:
 
 
 @dataclass(eq=False, slots=True)
-class Heading:
-    """A line of a deck list, such as `Class: Mage`, that picks one card with a tag."""
-
-    name: str
-    tag: Tag
-    pile: Pile
-
-
-@dataclass(eq=False, slots=True)
-class DeckRequirement:
-    condition: Expression
-    span: Span
-    #: With `{0}`, `{1}` and so on where the values go.
-    message: str = ""
-    values: list[Expression] = field(default_factory=list)
-    #: It makes no deck illegal, and only settles a name that several cards have.
-    is_preference: bool = False
-
-
-@dataclass(eq=False, slots=True)
-class DeckRule:
-    name: str
-    #: The deck's player, who has only the cards that its headings picked.
-    me: Variable
-    deck: Variable
-    #: The card and its number of copies, if the rule is about each different card.
-    each: tuple[Variable, Variable] | None = None
-    #: Which cards it is about, if not all.
-    only: Expression | None = None
-    requirements: list[DeckRequirement] = field(default_factory=list)
-
-
-@dataclass(eq=False, slots=True)
 class Invariant:
     """One requirement of an `invariant`."""
 
@@ -357,59 +324,6 @@ class Invariant:
     name: str = ""
     #: It need hold only while a player is asked to `act`.
     between_actions: bool = False
-
-
-@dataclass(eq=False, slots=True)
-class DeckFormat:
-    """What a deck code says of the game that it is for."""
-
-    name: str
-    number: int
-    #: The stat that a shared list is sorted by, and shows beside each card.
-    order: Field | None = None
-
-
-@dataclass(eq=False, slots=True)
-class Score:
-    me: Variable
-    value: Expression
-    #: How many turns ahead a search applies it, or 0 for one round.
-    turns: int
-
-
-@dataclass(eq=False, slots=True)
-class Guess:
-    """What a sample may put in the place of something unknown."""
-
-    me: Variable
-    value: Expression
-    #: For a pile, the kind that the condition is asked of.
-    card: Variable | None = None
-
-
-@dataclass(eq=False, slots=True)
-class Preference:
-    """One line of a strategy."""
-
-    span: Span
-    #: Abilities; or "choose", "number" or "done", for the answers to a `choose`.
-    among: list[Ability] | str
-    #: The text of the option of a `choose one`.
-    label: str | None = None
-    condition: Expression | None = None
-    #: The highest wins, and ties fall at random. With none, the first option that fits does.
-    rank: Expression | None = None
-
-
-@dataclass(eq=False, slots=True)
-class Strategy:
-    name: str
-    me: Variable
-    #: What its lines know an option by.
-    card: Variable
-    target: Variable
-    number: Variable
-    preferences: list[Preference] = field(default_factory=list)
 
 
 @dataclass(eq=False, slots=True)
@@ -474,13 +388,3 @@ class Catalogue:
 
 #: The stat that says how many copies of a card a game has.
 QUANTITY = "Quantity"
-
-
-def spaced(name: str) -> str:
-    """`DireWolfAlpha` as `Dire Wolf Alpha`."""
-    return re.sub(r"(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])|_+", " ", name).strip()
-
-
-def folded(title: str) -> str:
-    """A card's name without what people type differently: case, accents, spaces, punctuation."""
-    return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", title).casefold()))

@@ -10,10 +10,10 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from cardwright.language.model import folded
 from cardwright.language.packs import Bundle
 from cardwright.language.sheets.outline import rows_in
 from cardwright.language.sources import Source
+from cardwright.language.titles import folded
 
 _STRING = r'["\u201c\u201d\u201e](?P<string>[^"\u201c\u201d\n]*)["\u201c\u201d]'
 #: A line at the margin, and all up to the next one.

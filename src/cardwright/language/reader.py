@@ -10,9 +10,10 @@ from dataclasses import dataclass, replace
 from itertools import chain
 
 from cardwright.language import limits, phrases, relations, selectors, symbols
-from cardwright.language.coercion import NOBODY, as_plural, as_reference, coerce, common_type
+from cardwright.language.bare_names import ATTRIBUTES, CONSTANTS, GAME_VALUES, named
+from cardwright.language.coercion import as_plural, as_reference, coerce, common_type
 from cardwright.language.cursor import Cursor
-from cardwright.language.diagnostics import Problem, Span, problem, suggestion
+from cardwright.language.diagnostics import Problem, Span, problem
 from cardwright.language.expression_nodes import (
     Attribute,
     Conditional,
@@ -34,20 +35,6 @@ from cardwright.language.model import Catalogue, Field, Setting, Stream, Type
 from cardwright.language.scope import RESERVED, Scope
 from cardwright.language.vocabulary import Declared, Vocabulary
 
-ATTRIBUTES = {
-    "holder": Type.ENTITY,
-    "container": Type.ENTITY,
-    "kind": Type.KIND,
-    "seat": Type.NUMBER,
-    "age": Type.NUMBER,
-    "position": Type.NUMBER,
-    "left": Type.ENTITY,
-    "right": Type.ENTITY,
-    "next": Type.ENTITY,
-    "previous": Type.ENTITY,
-}
-GAME_VALUES = {"game": Type.ENTITY, "active": Type.ENTITY, "turn": Type.NUMBER}
-_CONSTANTS = {"yes": Literal(Type.TRUTH, 1), "no": Literal(Type.TRUTH, 0), "none": NOBODY}
 _COMPARISONS = ("==", "=", "!=", "<", "<=", ">", ">=")
 
 
@@ -279,7 +266,7 @@ class Reader:
             cursor.expect(")")
             return value
         if token.kind is TokenKind.STRING:
-            return self.named(cursor.take())
+            return named(self, cursor.take())
         if token.kind is TokenKind.SYMBOLS:
             return symbols.kind_of(self, cursor.take())
         if token.kind is not TokenKind.WORD:
@@ -288,12 +275,12 @@ class Reader:
             cursor.take()
             return bound
         if token.text in self.scope.names:
-            return selectors.noun_phrase(self) or self.named(self.name("a value"))
+            return selectors.noun_phrase(self) or named(self, self.name("a value"))
         return (
             phrases.defined(self)
             or selectors.built_in(self)
             or selectors.noun_phrase(self)
-            or self.named(self.name("a value"))
+            or named(self, self.name("a value"))
         )
 
     def number(self, value: int, span: Span) -> Expression:
@@ -302,69 +289,6 @@ class Reader:
         setting = Setting(f"{self.scope.numbers_of}.{self.number_name}", value, span)
         self.catalogue.settings.append(setting)
         return SettingValue(Type.NUMBER, setting)
-
-    def named(self, name: Token) -> Expression:
-        catalogue, scope, text = self.catalogue, self.scope, name.text
-        if text == "holder":
-            return scope.holder
-        if text == "event":
-            return self.payload(name)
-        if text in _CONSTANTS:
-            return _CONSTANTS[text]
-        if text in GAME_VALUES:
-            return GameValue(GAME_VALUES[text], text)
-        if option := self.vocabulary.options.get(text):
-            return self.option(option, name)
-        if pile := catalogue.piles.get(text):
-            if scope.implied and not pile.shared:
-                raise _whose(name, "it")
-            return PileOf(Type.PILE, scope.holder, pile)
-        if field := catalogue.fields.get(text):
-            if field.per == "game" or (field.per == "player" and not scope.implied):
-                return self.field_of(field, scope.holder)
-            if field.per == "entity" and scope.implied:
-                return self.field_of(field, scope.implied)
-            raise _whose(name, "it" if scope.implied else "self")
-        if text in ATTRIBUTES and scope.implied:
-            return Attribute(ATTRIBUTES[text], text, scope.implied)
-        if (defined := self.vocabulary.properties.get(text)) and scope.implied:
-            return phrases.used_on(self, defined, scope.implied, name.span)
-        if card := self.vocabulary.card(name):
-            return KindValue(Type.KIND, card)
-        if defined:
-            raise _whose(name, "self")
-        if name.kind is TokenKind.STRING:
-            titles = [card.title for card in catalogue.archetypes.values()]
-            raise self.vocabulary.unknown(name, "card", titles)
-        if text in ("target", "it", "actor", "source"):
-            raise problem("unknown-name", f"there is no `{text}` here", name.span, _WHERE[text])
-        if scope.in_play and text.startswith("player") and text[6:].isdigit():
-            hint = "seats count from `player0`; a `players` line in the game or the play adds more"
-            raise problem("unknown-name", f"there is no `{text}` at this table", name.span, hint)
-        if text in RESERVED:
-            message = f"expected a value, but found `{text}`"
-            raise problem("syntax", message, name.span, "put a value before it")
-        raise self.vocabulary.unknown(name, "name", self.known_names())
-
-    def option(self, option: Setting, name: Token) -> Expression:
-        if option.choices == ("off", "on"):
-            return SettingValue(Type.TRUTH, option)
-        if option.choices and not self.cursor.at("is"):
-            hint = f"test it, as in `{name.text} is {option.choices[0]}`"
-            raise problem("wrong-type", f"`{name.text}` has named values", name.span, hint)
-        return SettingValue(Type.NUMBER, option)
-
-    def payload(self, word: Token) -> Expression:
-        if not self.scope.payload:
-            hint = "`event` can be used under `after`, `before` and `event`"
-            raise problem("unknown-name", "there is no event here", word.span, hint)
-        self.cursor.expect(".")
-        name = self.cursor.word("one of the event's fields")
-        fields = {variable.name: variable for variable in self.scope.payload}
-        if name.text not in fields:
-            message = f"this event has no `{name.text}`"
-            raise problem("unknown-name", message, name.span, suggestion(name.text, fields))
-        return fields[name.text]
 
     def name_tables(self) -> list[Mapping[str, object]]:
         catalogue, vocabulary = self.catalogue, self.vocabulary
@@ -377,7 +301,7 @@ class Reader:
             vocabulary.options,
             vocabulary.phrases,
             vocabulary.adjectives,
-            dict.fromkeys(["holder", "event", *_CONSTANTS, *GAME_VALUES, *selectors.WORDS]),
+            dict.fromkeys(["holder", "event", *CONSTANTS, *GAME_VALUES, *selectors.WORDS]),
             self.scope.names,
         ]
 
@@ -386,19 +310,6 @@ class Reader:
 
     def known_names(self) -> list[str]:
         return list(chain.from_iterable(self.name_tables()))
-
-
-_WHERE = {
-    "target": "add a `target ...` line above, which says what may be aimed at",
-    "it": "`it` is an event's subject, or the member being tested after `where`",
-    "actor": "`actor` is whoever uses an ability; elsewhere, use `holder`",
-    "source": "`source` belongs to abilities and effects; here, use `self`",
-}
-
-
-def _whose(name: Token, likely: str) -> Problem:
-    hint = f"write `{likely}.{name.text}` or `holder.{name.text}`"
-    return problem("wrong-type", f"whose `{name.text}` is meant?", name.span, hint)
 
 
 def _too_deep(span: Span) -> Problem:

@@ -165,7 +165,7 @@ def _trigger(reader: Reader, giver: Variable, line: Line) -> Trigger:
     if waits:
         # The card may change hands before its reaction resolves.
         keeper = scope.variable("keeper", Type.ENTITY)
-        how = Reader(vocabulary, scope, Cursor(vocabulary.waiting[event], 2))
+        how = Reader(vocabulary, scope, Cursor(*vocabulary.waiting[event]))
         making, trigger.terms = read_waiting(how, lines, keeper, span)
         trigger.body += [Let(span, keeper, scope.holder), *making]
     else:

@@ -7,7 +7,7 @@ from cardwright.language.diagnostics import Diagnostic, Report, Span
 _WIDTHS = (8, 4, 2, 3)
 NEEDS_BLOCK = re.compile(r"(if|else|repeat|while|for|together|as|on|after|before)\b")
 _MAY_HAVE_BLOCK = re.compile(r"(give\s+to|choose\s+one|option|expect\s+log)\b")
-_GOES_ON = re.compile(r"([,(]|\band|\bor)$")
+_GOES_ON = re.compile(r"([,(=+*-]|\b(and|or|plus)|\S\s+else)$")
 
 
 def tab_width(file: str, texts: list[str], report: Report) -> int:

@@ -21,8 +21,8 @@ from cardwright.language.model import (
     Slot,
     Tag,
     Verb,
-    folded,
 )
+from cardwright.language.titles import folded
 
 if TYPE_CHECKING:
     from cardwright.language.sheets.rows import Grid
@@ -73,8 +73,8 @@ class Vocabulary:
     properties: dict[str, Phrase] = field(default_factory=dict)
     #: For each optional slot, the line and the place where its default is written.
     defaults: dict[Slot, tuple[Line, int]] = field(default_factory=dict)
-    #: Events whose reactions wait on a pile, with the line that says how.
-    waiting: dict[Event, Line] = field(default_factory=dict)
+    #: Events whose reactions wait on a pile: the line that says how, and the place of its `as`.
+    waiting: dict[Event, tuple[Line, int]] = field(default_factory=dict)
     #: For each stat, the effect that `set` gives.
     setters: dict[Field, Effect] = field(default_factory=dict)
     this_turn: Effect = field(default_factory=Effect)

@@ -13,7 +13,8 @@ from cardwright.engine.options import Option, Ref, normalised, without_handles
 from cardwright.engine.settings import changed_setting
 from cardwright.kernel import codes
 from cardwright.language.lexer import Line
-from cardwright.language.model import Type, folded
+from cardwright.language.model import Type
+from cardwright.language.titles import folded
 from cardwright.scenarios import steps
 from cardwright.scenarios.invariants import Auditor
 from cardwright.scenarios.stage import Stage

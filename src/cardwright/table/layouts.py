@@ -6,7 +6,7 @@ from msgspec import structs
 
 from cardwright.compiler.manifest import Manifest
 from cardwright.language import layout_hints as hints
-from cardwright.language.model import spaced
+from cardwright.language.titles import spaced
 from cardwright.language.wording.marks import filled
 from cardwright.table.messages import Json
 

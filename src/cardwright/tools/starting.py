@@ -5,8 +5,8 @@ from pathlib import Path
 
 from cardwright.engine.errors import input_error
 from cardwright.language.diagnostics import InputError
-from cardwright.language.model import spaced
 from cardwright.language.packs import SHIPPED, enclosing_pack, files_below
+from cardwright.language.titles import spaced
 
 STARTERS = SHIPPED.parent / "starters"
 _TITLE = re.compile(r'^(  title )".*"$', re.MULTILINE)

@@ -9,7 +9,7 @@ from cardwright.compiler.lowering.expressions import value
 from cardwright.compiler.lowering.plan import zone_mask
 from cardwright.compiler.lowering.writer import Output, Writer
 from cardwright.kernel.core import Dispatch
-from cardwright.language.model import Preference, Strategy
+from cardwright.language.bot_model import Preference, Strategy
 
 _ANSWERS = {
     "choose": "what < 0 and what != PICK_NOTHING",

@@ -5,7 +5,7 @@ from itertools import count
 
 from cardwright.compiler.lowering.expressions import value
 from cardwright.compiler.lowering.writer import Output, Writer
-from cardwright.language.model import DeckRule
+from cardwright.language.deck_model import DeckRule
 
 
 def write_deck_rules(output: Output) -> None:

@@ -11,7 +11,7 @@ from cardwright.importers.wagic.cards import translated
 from cardwright.importers.wagic.context import Draft
 from cardwright.importers.wagic.lexicon import Lexicon
 from cardwright.importers.wagic.sets import Card, Sets, read_sets
-from cardwright.language.model import folded
+from cardwright.language.titles import folded
 
 PACK = "magic"
 

@@ -7,7 +7,7 @@ from cardwright.importers.outcome import Place, Translated
 from cardwright.importers.rules_text import Lines, Names, block, identifier, quoted
 from cardwright.importers.wagic.sets import Card, Sets
 from cardwright.importers.wagic.terms import CARD_TYPES, COUNTERS, SUPERTYPES
-from cardwright.language.model import folded, spaced
+from cardwright.language.titles import folded, titled
 
 _TOKEN_TYPES = re.compile(r"token\([^,()]*,([^,()]*),")
 _GIVEN_TYPES = re.compile(r"(?:becomes\(|transforms\(\()([a-z ]+)")
@@ -91,7 +91,7 @@ class Lexicon:
         key = (name, template, *lines)
         if key not in self.tokens:
             archetype = self.names.new(f"{name} Token")
-            title = [] if spaced(archetype) == name else [f"name {quoted(name)}"]
+            title = [] if titled(archetype) == name else [f"name {quoted(name)}"]
             text = block(f"archetype {archetype} from {template}", title, lines)
             self.tokens[key] = Translated(f"token {archetype}", name, place, "tokens", text)
             self.tokens[key].is_card = False

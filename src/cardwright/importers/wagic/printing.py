@@ -9,7 +9,7 @@ from cardwright.importers.wagic.costs import Cost, cost_of
 from cardwright.importers.wagic.sets import Field
 from cardwright.importers.wagic.terms import COLORS, SYMBOLS
 from cardwright.importers.wagic.tokens import printed
-from cardwright.language.model import spaced
+from cardwright.language.titles import titled
 
 #: A card of several types is made from the first. Each has the numbers that it takes.
 _TEMPLATES: dict[str, tuple[str, ...]] = {
@@ -41,7 +41,7 @@ def archetype(context: Context, flags: Alteration, loyalty: int, rules: Lines) -
     text = re.sub(r"([.)]?) -- ", lambda found: f"{found[1] or '.'} ", card.get("text"))
     return block(
         f"archetype {name} from {template}",
-        [] if spaced(name) == card.name else [f"name {quoted(card.name)}"],
+        [] if titled(name) == card.name else [f"name {quoted(card.name)}"],
         [f"text {printed_text(text)}"] if rules and text else [],
         printed(flags, tags + ["Watchful"] * context.draft.is_watchful),
         (f"base {key.title()} {number}" for key, number in numbers.items()),

@@ -14,7 +14,7 @@ from cardwright.language.cursor import Cursor
 from cardwright.language.declarations import Declarer
 from cardwright.language.diagnostics import Problem, Span, problem, suggestion
 from cardwright.language.lexer import Line, Token, TokenKind, lex
-from cardwright.language.model import QUANTITY, folded
+from cardwright.language.model import QUANTITY
 from cardwright.language.packs import Bundle
 from cardwright.language.rules import with_bodies
 from cardwright.language.sheets import values
@@ -23,6 +23,7 @@ from cardwright.language.sheets.rows import Row, card_rows, grids_of, identifier
 from cardwright.language.sources import Source
 from cardwright.language.state_declarations import ONE_LINERS
 from cardwright.language.tabs import NEEDS_BLOCK
+from cardwright.language.titles import folded
 from cardwright.language.vocabulary import Template
 
 _SYMBOLS = re.compile(r"(\{[\w/]+\})+")

@@ -7,10 +7,10 @@ from contextlib import suppress
 from cardwright.language.cursor import Cursor
 from cardwright.language.diagnostics import InputError, Problem, Report, Span
 from cardwright.language.lexer import lex
-from cardwright.language.model import folded
 from cardwright.language.packs import Bundle
 from cardwright.language.sheets.mapping import OPENERS, Mapping, read_mapping
 from cardwright.language.sheets.rows import Row, card_rows, grids_of, identifier_of
+from cardwright.language.titles import folded
 
 
 def rows_in(bundle: Bundle, names: Iterable[str]) -> Iterator[tuple[str, Span, str, str]]:

@@ -8,9 +8,10 @@ from dataclasses import dataclass, replace
 from cardwright.language import expression_nodes as nodes
 from cardwright.language import statement_nodes as statements
 from cardwright.language.expression_nodes import Expression, Node, Variable
-from cardwright.language.model import Type, spaced
+from cardwright.language.model import Type
 from cardwright.language.statement_nodes import Statement
-from cardwright.language.wording import announced, effects, groups, marks, steps, values
+from cardwright.language.titles import spaced
+from cardwright.language.wording import announced, conditions, effects, groups, marks, steps, values
 from cardwright.language.wording.english import introduced, joined, listed, paragraph
 from cardwright.language.wording.nouns import Noun, Speaker
 from cardwright.language.wording.templates import Amount
@@ -138,7 +139,7 @@ def _clauses(speaker: Speaker, statement: Statement) -> list[Clause]:
             return _repeat(speaker, statement)
         case statements.While():
             forever = isinstance(statement.condition, nodes.Literal)
-            test = "" if forever else values.condition(speaker, statement.condition)
+            test = "" if forever else conditions.condition(speaker, statement.condition)
             text = prose(block(speaker, statement.body))
             opening = f"as long as {test}" if test else "over and over"
             return [Clause(introduced(opening, text), apart=True)]
@@ -189,7 +190,7 @@ def _both_ways(speaker: Speaker, statement: Statement, fork: nodes.Conditional) 
 
 
 def _opening(speaker: Speaker, test: Expression) -> str:
-    text = values.condition(speaker, test)
+    text = conditions.condition(speaker, test)
     return text if not text or text.endswith(":") else f"if {text}"
 
 
@@ -211,11 +212,11 @@ def _branches(speaker: Speaker, branches: list[statements.Branch]) -> list[Claus
         if _is_silent(speaker, branch.body):
             skipped += [branch.condition] if branch.condition else []
             continue
-        tests = [values.condition(speaker, it, holds=False) for it in skipped]
+        tests = [conditions.condition(speaker, it, holds=False) for it in skipped]
         if len(branches) == 1:
             used = (it for step in branch.body for it in step.descendants())
             speaker.acted_on = {it for it in used if isinstance(it, Variable)}
-        tests += [values.condition(speaker, branch.condition)] if branch.condition else []
+        tests += [conditions.condition(speaker, branch.condition)] if branch.condition else []
         speaker.acted_on = set()
         tests = list(filter(None, tests))
         if len(tests) > 1:
@@ -317,7 +318,7 @@ def _how_often(times: Amount) -> str:
 def _options(speaker: Speaker, choice: statements.ChooseBranch) -> Clause:
     options = []
     for branch in choice.branches:
-        test = values.operand(speaker, branch.condition) if branch.condition else ""
+        test = conditions.operand(speaker, branch.condition) if branch.condition else ""
         text = prose(block(speaker, branch.body)) or "do nothing"
         options.append(joined(text, test and f"(if {test})"))
     decider = groups.noun(speaker, choice.decider)

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import re
 
-from cardwright.language.model import Archetype, Catalogue, Field, Grant, Setting, spaced
+from cardwright.language.model import Archetype, Catalogue, Field, Grant, Setting
+from cardwright.language.titles import spaced
 from cardwright.language.wording import effects, groups, marks
 from cardwright.language.wording.declarations import numbers_of
 from cardwright.language.wording.english import paragraph

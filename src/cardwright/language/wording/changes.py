@@ -6,7 +6,8 @@ import re
 from dataclasses import dataclass
 
 from cardwright.language.expression_nodes import Conditional, FieldValue, Variable, Within
-from cardwright.language.model import Change, Field, Tag, spaced
+from cardwright.language.model import Change, Field, Tag
+from cardwright.language.titles import spaced
 from cardwright.language.wording import groups, marks, values
 from cardwright.language.wording.english import joined, listed
 from cardwright.language.wording.nouns import Noun, Speaker

@@ -10,7 +10,8 @@ from typing import TYPE_CHECKING
 from cardwright.language.cursor import Cursor, refuse_children
 from cardwright.language.diagnostics import Span, nearest, problem, suggestion
 from cardwright.language.lexer import Token, TokenKind
-from cardwright.language.model import Catalogue, Slot, spaced
+from cardwright.language.model import Catalogue, Slot
+from cardwright.language.titles import spaced
 from cardwright.language.vocabulary import Vocabulary
 from cardwright.language.wording import marks
 from cardwright.language.wording.templates import PLACEHOLDER, Case, Wording, pattern_of

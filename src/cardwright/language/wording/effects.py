@@ -17,12 +17,13 @@ from cardwright.language.model import (
     Rule,
     Trigger,
     Type,
-    spaced,
 )
+from cardwright.language.titles import spaced
 from cardwright.language.wording import (
     announced,
     bodies,
     changes,
+    conditions,
     groups,
     marks,
     steps,
@@ -89,7 +90,7 @@ def _modifier(speaker: Speaker, rule: Modifier, host: Noun) -> str:
         text = _lent(speaker, rule.lends, group)
     else:
         text = changes.changed(speaker, "modify", group, rule.changes)
-    test = values.condition(speaker, rule.condition) if text and rule.condition else ""
+    test = conditions.condition(speaker, rule.condition) if text and rule.condition else ""
     if test.endswith(":"):
         return introduced(test, text.removeprefix("has "))
     own_price = group is host and rule.live_stat
@@ -125,7 +126,7 @@ def _aimed(speaker: Speaker, rule: Part | Ability) -> list[bodies.Clause]:
     if isinstance(aim := rule.aim, Expression):
         # `where` with a condition that ignores the member says whether there is a target at all.
         if isinstance(aim, nodes.Filtered) and aim.member not in aim.condition.descendants():
-            opening, aim = values.condition(speaker, aim.condition), aim.group
+            opening, aim = conditions.condition(speaker, aim.condition), aim.group
         target = speaker.meanings[rule.target] = groups.one_of(groups.noun(speaker, aim))
         tests = [rest for it in tests for rest in groups.narrow(speaker, target, rule.target, it)]
         target.extra.add("target")
@@ -160,7 +161,7 @@ def _is_tangled(step: statements.Statement, target: Variable) -> bool:
 
 
 def _requirements(speaker: Speaker, tests: list[Expression]) -> list[bodies.Clause]:
-    said = list(filter(None, (values.operand(speaker, test) for test in tests)))
+    said = list(filter(None, (conditions.operand(speaker, test) for test in tests)))
     return [bodies.Clause(f"only if {listed(said)}", apart=True)] if said else []
 
 

@@ -6,8 +6,9 @@ from copy import copy
 
 from cardwright.language import expression_nodes as nodes
 from cardwright.language.expression_nodes import Expression, Node, Variable
-from cardwright.language.model import Archetype, Pile, Type, spaced
-from cardwright.language.wording import marks, values
+from cardwright.language.model import Archetype, Pile, Type
+from cardwright.language.titles import spaced
+from cardwright.language.wording import conditions, marks, values
 from cardwright.language.wording.english import joined, listed, plural
 from cardwright.language.wording.nouns import Noun, Speaker
 from cardwright.language.wording.templates import Amount, Filler, Wording, Words
@@ -42,7 +43,7 @@ def noun(speaker: Speaker, value: Expression) -> Noun:
             group = _fresh(whole)
             for test in narrow(speaker, group, value.member, value.condition):
                 speaker.meanings[value.member] = Noun(speaker, "it")
-                if text := values.operand(speaker, test):
+                if text := conditions.operand(speaker, test):
                     group.qualifiers.append(f"where {text}")
             return group
         case nodes.Summary(
@@ -112,7 +113,9 @@ def _other(speaker: Speaker, value: Expression) -> str:
             return f"{whose} {'remaining ' * value.unmoved}targets"
         case nodes.Conditional():
             chosen, otherwise = (noun(speaker, it).say() for it in (value.chosen, value.otherwise))
-            return f"{chosen} if {values.operand(speaker, value.condition)}, or else {otherwise}"
+            return (
+                f"{chosen} if {conditions.operand(speaker, value.condition)}, or else {otherwise}"
+            )
     return "nobody"
 
 
@@ -339,7 +342,7 @@ def narrow(speaker: Speaker, group: Noun, member: Variable, test: Expression) ->
         ):
             name = values.field_name(speaker, field.name)
             limit = values.amount(speaker, test.right)
-            bound = values.BOUNDS[test.operator].format(limit.whole())
+            bound = conditions.BOUNDS[test.operator].format(limit.whole())
             text = f"with {bound} {name}"
             if wording := lexicon.get("with", field.name):
                 text = wording.fill({"amount": Words(bound)})

@@ -7,7 +7,8 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 
 from cardwright.language.expression_nodes import Conditional, Expression, Node, Variable
-from cardwright.language.model import Ability, Archetype, Catalogue, Setting, Tag, spaced
+from cardwright.language.model import Ability, Archetype, Catalogue, Setting, Tag
+from cardwright.language.titles import spaced
 from cardwright.language.wording import marks
 from cardwright.language.wording.english import joined, plural
 from cardwright.language.wording.templates import Amount, Wording

@@ -14,7 +14,8 @@ from cardwright.language.expression_nodes import (
     PileOf,
     Variable,
 )
-from cardwright.language.model import Change, spaced
+from cardwright.language.model import Change
+from cardwright.language.titles import spaced
 from cardwright.language.wording import changes, groups, marks, values
 from cardwright.language.wording.english import joined
 from cardwright.language.wording.nouns import Noun, Speaker

@@ -8,11 +8,9 @@ from dataclasses import replace
 from cardwright.language import expression_nodes as nodes
 from cardwright.language import statement_nodes as statements
 from cardwright.language.expression_nodes import Expression, Variable
-from cardwright.language.model import (
-    Trigger,
-    spaced,
-)
-from cardwright.language.wording import announced, bodies, groups, steps, values
+from cardwright.language.model import Trigger
+from cardwright.language.titles import spaced
+from cardwright.language.wording import announced, bodies, conditions, groups, steps, values
 from cardwright.language.wording.english import introduced, joined, listed
 from cardwright.language.wording.nouns import Noun, Speaker
 from cardwright.language.wording.templates import pattern_of
@@ -70,7 +68,7 @@ def occasion(speaker: Speaker, trigger: Trigger) -> str:
         word = {0: "for", 1: agent}.get(variable.slot or 0, f"with the {variable.name} being")
         text += f" {word} {groups.noun(speaker, variable).say()}"
     speaker.last = last or speaker.last
-    rest = listed(list(filter(None, (values.operand(speaker, it) for it in tests))))
+    rest = listed(list(filter(None, (conditions.operand(speaker, it) for it in tests))))
     text = joined(text, whereabouts(speaker, trigger.zones))
     return f"{text}, if {rest}" if rest else text
 

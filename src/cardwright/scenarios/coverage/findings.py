@@ -8,8 +8,8 @@ from pathlib import Path
 
 from cardwright.language.cells import Cell
 from cardwright.language.diagnostics import Diagnostic, Report, Span, suggestion
-from cardwright.language.model import spaced
 from cardwright.language.packs import Bundle
+from cardwright.language.titles import titled
 from cardwright.scenarios.coverage.chart import ChartedCard
 from cardwright.scenarios.coverage.measuring import MeasuredWorkshop
 from cardwright.scenarios.game_files import game_files, real
@@ -159,4 +159,4 @@ def _cards_in(bundle: Bundle) -> Iterable[ChartedCard]:
     titles = Outline(bundle).titles
     for name, span in spans.items():
         title = titles.get(name, name)
-        yield ChartedCard(name, spaced(name) if title == name else title, span)
+        yield ChartedCard(name, titled(name) if title == name else title, span)

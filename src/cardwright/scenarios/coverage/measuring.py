@@ -12,8 +12,8 @@ from cardwright.compiler.products import PythonProgram
 from cardwright.engine import cache
 from cardwright.engine.python_executor import PythonMachine, python_program, starter
 from cardwright.language.lexer import TokenKind
-from cardwright.language.model import folded
 from cardwright.language.packs import Bundle
+from cardwright.language.titles import folded
 from cardwright.scenarios.coverage.chart import Chart, ChartedCard
 from cardwright.scenarios.steps import Deck, Play
 from cardwright.scenarios.workshop import Workshop, Workshops

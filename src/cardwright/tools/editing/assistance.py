@@ -5,13 +5,14 @@ from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
 
+from cardwright.language.bare_names import ATTRIBUTES
 from cardwright.language.cells import Cell
 from cardwright.language.diagnostics import Report, Span
 from cardwright.language.lexer import Line, TokenKind
-from cardwright.language.model import Archetype, Catalogue, folded
+from cardwright.language.model import Archetype, Catalogue
 from cardwright.language.packs import PACK_FILE, locate, shipped_packs
-from cardwright.language.reader import ATTRIBUTES
 from cardwright.language.sources import is_folder
+from cardwright.language.titles import folded
 from cardwright.language.wording import marks
 from cardwright.language.wording.cards import Printer
 from cardwright.tools.editing import words

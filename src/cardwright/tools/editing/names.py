@@ -7,8 +7,8 @@ from itertools import pairwise, takewhile
 from cardwright.language.archetypes import title_of
 from cardwright.language.diagnostics import Diagnostic, Problem, Report, Span
 from cardwright.language.lexer import Line, Token, TokenKind
-from cardwright.language.model import spaced
 from cardwright.language.sources import Source
+from cardwright.language.titles import titled
 from cardwright.tools.editing import words
 from cardwright.tools.editing.formatting import tree_of
 
@@ -104,7 +104,7 @@ def _title(line: Line, name: Token) -> str:
         title = title_of(line)
     except Problem:
         title = None
-    return title.unquoted if title else spaced(name.text)
+    return title.unquoted if title else titled(name.text)
 
 
 def _named(keyword: str, rest: list[Token]) -> Iterator[tuple[Token, str]]:

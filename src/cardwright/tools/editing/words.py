@@ -2,8 +2,8 @@
 
 DECLARATIONS = """
     ability allegiance archetype counter damage deck define effect event game guess invariant layer
-    layers layout link moment option override pile pool rate refresh relation score sheet stat
-    strategy stream symbol tags template turn use verb wording
+    layers layout link moment option override pile pool rate reactions refresh relation score
+    sheet stat strategy stream symbol tags template turn use verb wording
 """.split()
 
 PLAY_HEADINGS = "catalog play setup".split()

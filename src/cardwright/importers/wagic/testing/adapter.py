@@ -16,9 +16,9 @@ from cardwright.importers.wagic.testing.glossary import GLOSSARY_FILE, Glossary
 from cardwright.importers.wagic.testing.names import CardNames, Named, Seen
 from cardwright.importers.wagic.testing.positions import Meaning, Side, phase_called
 from cardwright.language.diagnostics import Diagnostic
-from cardwright.language.model import folded
 from cardwright.language.packs import Bundle, pack_folders
 from cardwright.language.sources import Source, is_file
+from cardwright.language.titles import folded
 
 CHOICE = re.compile(r"choice\s*(\d{1,9})")
 GO_TO = re.compile(r"goto\s+(.*)")

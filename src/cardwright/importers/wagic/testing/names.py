@@ -6,8 +6,8 @@ from cardwright.engine.card_index import Printings, is_id, split_set
 from cardwright.engine.wagic_decks import IMPORT_HINT, not_imported
 from cardwright.importers.wagic.testing.cases import Words
 from cardwright.language.diagnostics import problem, suggestion
-from cardwright.language.model import folded, spaced
 from cardwright.language.narrowing import Outline
+from cardwright.language.titles import folded, titled
 
 ANY_CARD = "*"
 
@@ -88,7 +88,7 @@ class CardNames:
 
     def _title(self, archetype: str) -> str:
         title = self._outline.titles[archetype]
-        return spaced(title) if title == archetype else title
+        return titled(title) if title == archetype else title
 
     def entry(self, words: Words) -> Named | MadeBy | None:
         """None for a name that Wagic does not define either. Otherwise a miss is a `Problem`."""

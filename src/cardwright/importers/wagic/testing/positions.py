@@ -7,7 +7,7 @@ from cardwright.importers.wagic.testing.cases import SEATS, Position, Setting, W
 from cardwright.importers.wagic.testing.glossary import Glossary
 from cardwright.importers.wagic.testing.names import ANY_CARD, CardNames, MadeBy, Named
 from cardwright.language.diagnostics import Diagnostic, Report, Span, problem, suggestion
-from cardwright.language.model import folded
+from cardwright.language.titles import folded
 
 #: None stands for any one card.
 Listed = Named | MadeBy | None

@@ -22,9 +22,9 @@ from cardwright.importers.wagic.testing.magic.adapter import MagicAdapter
 from cardwright.importers.wagic.testing.names import CardNames, Named
 from cardwright.importers.wagic.testing.positions import PositionReader, spellings
 from cardwright.language.diagnostics import Diagnostic, Problem, Span
-from cardwright.language.model import folded
 from cardwright.language.narrowing import Outline
 from cardwright.language.packs import gather
+from cardwright.language.titles import folded
 from cardwright.scenarios.trace import trace
 from cardwright.scenarios.workshop import Workshop, Workshops
 
