@@ -26,7 +26,6 @@ UNEXPECTED = {
     "do": "leave out `do`, and indent what follows on a line of its own",
     "/": _COMMENT,
     "times": "leave out `times`",
-    ",": "join changes or conditions with `and`, and put each statement on a line of its own",
 }
 
 _IN_PLACE_OF = {

@@ -60,6 +60,8 @@ def read_changes(reader: Reader, about: Reader) -> list[Change]:
         else:
             span = cursor.token.span
             changes.append(_change(reader, about, reader.declared(known, "stat or tag"), span))
+    if cursor.at(","):
+        raise cursor.expected("`and`", "join changes with `and`")
     return changes
 
 
