@@ -9,7 +9,8 @@ from dataclasses import dataclass, replace
 from cardwright.compiler.manifest import CardEntry
 from cardwright.engine.rules import DeckLike, Rules
 from cardwright.engine.settings import SettingValue, tuning_for
-from cardwright.language.model import QUANTITY, spaced
+from cardwright.language.model import QUANTITY
+from cardwright.language.titles import spaced
 from cardwright.language.wording.marks import filled, value_of
 from cardwright.table.layouts import layout_data
 from cardwright.table.messages import Json
