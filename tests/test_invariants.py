@@ -21,7 +21,7 @@ FAILING = {
         "Nobody is in debt: `player.Gold >= 0` does not hold for player1: it is -3"
     ),
     "make Penny in Hand; expect invariants": "`count of each Coin == 4` does not hold: it is 1",
-    "start; expect Windfall can be played from Pot": "it is not an option once in 10,000",
+    "start; expect Windfall can be played from Pot": "it is never an option",
     "expect game can end": "the game has not begun",
     'try "pass"': "none is pending",
 }

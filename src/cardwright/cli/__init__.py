@@ -13,6 +13,7 @@ from cardwright.cli.compare import compare
 from cardwright.cli.deck import deck
 from cardwright.cli.export import export
 from cardwright.cli.fmt import fmt
+from cardwright.cli.fuzz import fuzz
 from cardwright.cli.imports import imports
 from cardwright.cli.lsp import lsp
 from cardwright.cli.new import new
@@ -35,6 +36,7 @@ app.command()(check)
 app.command()(fmt)
 app.command()(test)
 app.command("play", short_help="Another name for `test`.")(test)
+app.command()(fuzz)
 app.command()(simulate)
 app.command()(compare)
 app.command()(tune)

@@ -65,6 +65,24 @@ class Legend(Struct, frozen=True):
     has_turns: bool
 
 
+class Chart(Struct, frozen=True):
+    """What `fuzz` needs to know of a game, besides the manifest."""
+
+    #: The statements' lines, which tracing counts from 1. A loop's body follows it.
+    lines: list[Site]
+    #: Where each kind is declared.
+    cards: list[Site]
+    #: The kinds that have an ability printed on them, and those that statements name.
+    usable: list[int]
+    made: list[int]
+    #: For each kind that has parts, the first line of each.
+    parts: dict[int, list[int]]
+    #: The zones that cards are played from, rather than being in play there.
+    hands: list[int]
+    #: The fields that no statement can set.
+    relations: list[int]
+
+
 @cache
 def toolchain_digest() -> str:
     """Changes whenever the code that turns rules or plays into a program does."""

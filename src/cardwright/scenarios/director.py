@@ -43,6 +43,8 @@ class Director:
     refusal: str | None = None
     #: A refused action that no step has yet expected.
     unanswered: Line | None = None
+    #: Whether a broken invariant fails a step. A sandbox, or a position, may well break one.
+    audited: bool = False
     auditor: Auditor = field(init=False)
 
     def __post_init__(self) -> None:

@@ -37,6 +37,8 @@ def perform(director: Director, step: steps.Step) -> None:
             director.check_invariants(director.auditor.everything())
         case steps.ExpectEnding() | steps.ExpectPlayable():
             _check_onward(director, step, written)
+        case _ if not director.audited:
+            director.carry_out(step)
         case _:
             director.auditor.before(step)
             director.carry_out(step)
@@ -133,7 +135,7 @@ def _check_onward(
         if not onward.can_end(stage):
             raise Mismatch(written, f"it goes on after {tried}")
     elif not onward.can_be_played(stage, stage.word("kind", stage.evaluate(step.card)), step.pile):
-        raise Mismatch(written, f"it is not an option once in {tried}")
+        raise Mismatch(written, "it is never an option in random games from here")
 
 
 def _matcher(director: Director, pattern: steps.Pattern) -> Matcher:

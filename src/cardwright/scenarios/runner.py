@@ -91,7 +91,7 @@ def run_play(workshop: Workshop, play: Play, traced: bool = False) -> Outcome:
     assert play.links
     failure = None
     try:
-        director = Director(Stage(workshop, play.links, play.players), play.pins)
+        director = Director(Stage(workshop, play.links, play.players), play.pins, audited=True)
     except LimitError as error:
         return Outcome(play, StepFailed(play.span, "a table to be set", str(error), "", []), [])
     try:

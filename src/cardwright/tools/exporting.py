@@ -61,7 +61,12 @@ def _catalogue(game: Game, path: Path, named: str | os.PathLike[str] | None) -> 
         raise input_error("missing-file", message, str(path), "name them with `--catalog GAME`")
     report.raise_if_any()
     assert root
-    root, folder = root.resolve(), path.parent.resolve()
+    return catalog_line(root, path.parent)
+
+
+def catalog_line(root: Path, folder: Path) -> str:
+    """What follows `catalog` in a play in this folder."""
+    root, folder = root.resolve(), folder.resolve()
     if root.parent == SHIPPED and root.name in shipped_packs():
         return root.name
     way = os.path.relpath(root, folder) if root.drive == folder.drive else root
