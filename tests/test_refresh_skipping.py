@@ -1,4 +1,4 @@
-"""Skipping a refresh must never show: games match those of a build that skips none."""
+"""Skipping a refresh or a search must never show: games match those of a build that skips none."""
 
 import random
 from pathlib import Path
@@ -7,6 +7,7 @@ import pytest
 
 import cardwright
 from cardwright.compiler.lowering import game as lowering
+from cardwright.compiler.lowering import searches
 
 LANGUAGE = Path(__file__).parent / "language"
 
@@ -16,8 +17,8 @@ def never_skipping(game, monkeypatch, cache):
     sources["stats"] = sources["stats"].replace("if Game.changed & Game.watched:", "if True:")
     with monkeypatch.context() as patch:
         patch.setattr(lowering, "kernel_sources", lambda: sources)
+        patch.setattr(searches, "MOST_SEARCHES", 0)
         patch.setenv("CARDWRIGHT_CACHE_DIR", str(cache))
-        assert "    if True:" in sources["stats"]
         assert "if True:" in sources["stats"]
         return cardwright.load(game)
 
@@ -27,6 +28,7 @@ def never_skipping(game, monkeypatch, cache):
     [
         pytest.param("classic", ["mage.txt", "warrior.txt"], 8, id="classic"),
         pytest.param(LANGUAGE / "modifiers.ledger", [], 150, id="modifiers"),
+        pytest.param(Path(__file__).with_name("searches.ledger"), [], 30, id="searches"),
     ],
 )
 def test_skipping_refreshes_changes_no_game(game, decks, seeds, monkeypatch, tmp_path):

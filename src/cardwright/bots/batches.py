@@ -93,6 +93,7 @@ def run(
     may_spawn: bool = False,
 ) -> Results:
     check_range("games", games, 1, MOST_GAMES)
+    match.expect(games)
     # A user's bot may hold threads or a GPU, which do not survive a fork.
     crew = Crew(jobs, may_spawn, may_fork=not match.has_own_bots)
     with closing(crew), closing(crew.play([Request(match, range(games))])) as chunks:

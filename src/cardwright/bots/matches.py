@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 
 from cardwright.bots.built_in import Mindset, persevere, rules_for
 from cardwright.bots.protocol import Bot, BotError, take_turn
+from cardwright.bots.random_games import RandomGames
 from cardwright.bots.results import Results, failed_game, no_games
 from cardwright.bots.specs import Spec
 from cardwright.engine.errors import LimitError, limit_error
@@ -16,10 +17,8 @@ from cardwright.engine.machine import (
     Machine,
     Status,
     Trapped,
-    as_signed,
     seed_words,
     status_of,
-    words_of,
 )
 from cardwright.engine.rules import Rules, Table
 from cardwright.kernel import codes
@@ -94,10 +93,15 @@ class Match:
             if isinstance(player, type):
                 raise TypeError(f"`bots` takes a bot, not its class: write `{player.__name__}()`")
 
+    def expect(self, games: int) -> None:
+        """Get ready for a run of this length, so that no game waits for a compile."""
+        if self.is_random and isinstance(self.start, Table):
+            RandomGames(self.rules, self.start, self.seed).expect(games)
+
     def play(self, first: int, games: int) -> Results:
         """A `BotError` has the results of this run up to it."""
         if self.is_random and isinstance(self.start, Table):
-            return self._play_batch(self.start, first, games)
+            return RandomGames(self.rules, self.start, self.seed).play(first, games)
         total = no_games(len(self.players))
         for number in range(first, first + games):
             seed, turned = self._terms_of(number)
@@ -196,20 +200,3 @@ class Match:
             trusted = isinstance(player, Spec) and player.mindset is not None
             take_turn(game, bots[game.player], name, seed, trusted=trusted)
         return game._status
-
-    def _play_batch(self, table: Table, first: int, games: int) -> Results:
-        machine = self.rules._machine()
-        table.set_on(machine, logging=False)
-        total = no_games(table.players)
-        while total.games < games:
-            error = None
-            try:
-                start, left = first + total.games, games - total.games
-                machine.exports["play_batch"](table.players, start, as_signed(self.seed), left)
-            except Trapped as trap:
-                error = limit_error(machine, trap)
-            played, decisions, draws, *wins = words_of(machine.fetch("batch_totals"))
-            total += Results(played, tuple(wins[: table.players]), draws, decisions)
-            if error:
-                total += failed_game(table.players, (self.seed << 32) + first + total.games, error)
-        return total

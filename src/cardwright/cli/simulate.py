@@ -167,6 +167,8 @@ def simulate(
     except (InputError, LimitError) as error:
         refuse(error, as_json)
 
+    if not cluster:
+        arranged.expect(games)
     started, cpu_started, fault = time.perf_counter(), time.process_time(), None
     with running(jobs, cluster, checkpoint, as_json, games) as runner:
         try:

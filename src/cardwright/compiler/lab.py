@@ -6,14 +6,14 @@ from cardwright.compiler.lowering.plan import Plan, numbered
 from cardwright.compiler.lowering.writer import Output
 from cardwright.compiler.manifest import Site
 from cardwright.compiler.products import Legend
-from cardwright.language.model import Catalogue, Field, Grant
+from cardwright.language.model import Field, Grant
 
 #: Each costs a word for every seat of every game.
 _MOST_FINAL_FIELDS = 12
 
 
-def lower_for_lab(catalogue: Catalogue) -> tuple[Unit, Legend]:
-    plan = Plan(catalogue)
+def lower_for_lab(plan: Plan) -> tuple[Unit, Legend]:
+    catalogue = plan.catalogue
     unit, _ = lower(plan)
     words = numbered(it.word for it in plan.abilities)
     prompts = numbered((it.prompt for it in plan.sites), len(words))

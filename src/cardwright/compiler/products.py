@@ -83,6 +83,18 @@ class Chart(Struct, frozen=True):
     relations: list[int]
 
 
+class Course(Struct, frozen=True):
+    """All that a sprint is compiled for. Card numbers are no part of it, so stay tunable."""
+
+    players: int
+    #: Those in the decks.
+    kinds: tuple[int, ...]
+    #: The options with named values that differ from the rules', as index and value.
+    switches: tuple[tuple[int, int], ...]
+    #: Whether it has the lab's kernel.
+    gathers: bool
+
+
 @cache
 def toolchain_digest() -> str:
     """Changes whenever the code that turns rules or plays into a program does."""

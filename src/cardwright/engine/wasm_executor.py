@@ -6,6 +6,7 @@ import platform
 import sys
 from collections.abc import Callable
 from functools import cache as remembered
+from functools import partial
 from pathlib import Path
 
 import msgspec
@@ -19,6 +20,8 @@ from cardwright.engine.machine import Executable, Machine
 
 #: Room for the deepest nesting that the kernel allows, within the 1 MB of a thread on Windows.
 _STACK_BYTES = 800_000
+#: Address space only. Reading a column that starts beyond it needs a bounds check.
+_GUARD_BYTES = 2**29
 
 
 class _Entry(msgspec.Struct):
@@ -49,6 +52,7 @@ class Store(_LeftAtExit, wasmtime.Store):
 def configuration() -> wasmtime.Config:
     config = wasmtime.Config()
     config.max_wasm_stack = _STACK_BYTES
+    config.memory_guard_size = _GUARD_BYTES
     return config
 
 
@@ -70,14 +74,19 @@ def _native_key(content_key: str) -> str:
     return cache.key_for([content_key, "wasm", quick_call.wasmtime_version(), *machine])
 
 
-def native(engine: wasmtime.Engine, content_key: str, portable: bytes) -> wasmtime.Module:
-    """Compile a portable module, unless this machine has done so before."""
-    key = _native_key(content_key)
-    if stored := cache.read(key):
+def _cached(engine: wasmtime.Engine, content_key: str) -> wasmtime.Module | None:
+    if stored := cache.read(_native_key(content_key)):
         with contextlib.suppress(wasmtime.WasmtimeError):
             return _Module.deserialize(engine, stored)
+    return None
+
+
+def native(engine: wasmtime.Engine, content_key: str, portable: bytes) -> wasmtime.Module:
+    """Compile a portable module, unless this machine has done so before."""
+    if module := _cached(engine, content_key):
+        return module
     module = _Module(engine, portable)
-    cache.write(key, bytes(module.serialize()))
+    cache.write(_native_key(content_key), bytes(module.serialize()))
     return module
 
 
@@ -122,6 +131,11 @@ def wasm_executable(content_key: str, build: Callable[[], WasmProgram]) -> Execu
     program, module = _compiled(content_key, build)
     manifest = program.manifest
     return Executable(manifest, lambda: _instantiate(manifest, module), lambda: program.module)
+
+
+def cached_starter(manifest: Manifest, content_key: str) -> Callable[[], Machine] | None:
+    module = _cached(_engine(), content_key)
+    return partial(_instantiate, manifest, module) if module else None
 
 
 def growable_starter(

@@ -2,7 +2,7 @@
 
 from cardwright.kernel.changes import notice
 from cardwright.kernel.codes import BAD_TARGET, LOOSE, NO_TARGET, NOT_GRANTED, UNANSWERED
-from cardwright.kernel.core import Entity
+from cardwright.kernel.core import Entity, cold
 from cardwright.kernel.decisions import decide
 from cardwright.kernel.effects import in_force
 from cardwright.kernel.layout import (
@@ -49,9 +49,12 @@ def offer(ability: int, actor: Entity, source: Entity) -> None:
         OFFER[ability](actor, source)
 
 
-def offer_printed(ability: int, actor: Entity, source: Entity) -> None:
-    if ability_innate[ability] or not tags[source] & MUTED:
-        offer(ability, actor, source)
+@cold
+def offer_printed(entry: int, actor: Entity, source: Entity) -> None:
+    while lists[entry]:
+        if ability_innate[lists[entry] - 1] or not tags[source] & MUTED:
+            offer(lists[entry] - 1, actor, source)
+        entry += 1
 
 
 def offer_given(actor: Entity, source: Entity) -> None:

@@ -101,6 +101,10 @@ class Cell:
     address: int
 
 
+class Fixed(int):
+    """In the place of a cell, in a variant: it always reads as this, and forgets what is stored."""
+
+
 @dataclass
 class Dispatch(Generic[Function]):
     """A table of functions with one signature, called as `table[index](...)`."""

@@ -36,7 +36,7 @@ from cardwright.kernel.layout import (
     zone,
 )
 from cardwright.kernel.limits import fail
-from cardwright.kernel.linked import ROW_FIELDS, TAG_WORDS, bound_fields, zone_watch
+from cardwright.kernel.linked import ROW_FIELDS, SEARCHES, TAG_WORDS, bound_fields, zone_watch
 from cardwright.kernel.piles import next_age, push_with_contents, put, takes_cards, unlink
 from cardwright.kernel.sight import (
     COUNTING_SEATS,
@@ -111,7 +111,7 @@ def reset(entity: Entity, printed: Entity) -> None:
         count_only_by(entity, 0)
     copy_words(tags.address + entity, tags.address + printed, PRINTED_WORDS)
     bound_fields(entity)
-    Game.changed = -1
+    Game.changed |= ~SEARCHES | zone_watch[zone[entity]]
 
 
 def recast(entity: Entity, printed: Entity) -> None:

@@ -13,6 +13,7 @@ from cardwright.kernel.layout import (
     frame_cancelled,
     frame_event,
     frame_serial,
+    frame_value,
     next_in_hook,
     reaction_frame,
     reaction_record,
@@ -28,6 +29,7 @@ from cardwright.kernel.linked import (
     REACT,
     TURN_WATCH,
     rule_member,
+    rule_minds_own,
     rule_site,
 )
 from cardwright.kernel.log import log_rule
@@ -73,11 +75,13 @@ def gather(hook: int, frame: int, order: int) -> int:
     record = first_in_hook[hook]
     while record:
         spend(1, 0)
-        member = rule_member[record_rule[record]]
-        if in_force(record) and HEARS[member](record, frame):
+        rule = record_rule[record]
+        member = rule_member[rule]
+        may_hear = (record_host[record] ^ frame_value[frame]) & rule_minds_own[rule] == 0
+        if may_hear and in_force(record) and HEARS[member](record, frame):
             reaction = Game.reaction_top
             if reaction >= (PENDING_LIMIT - 1) * REACTION:
-                fail(TOO_MUCH_PENDING, rule_site[record_rule[record]])
+                fail(TOO_MUCH_PENDING, rule_site[rule])
             Game.reaction_top = reaction + REACTION
             reaction_record[reaction] = record
             reaction_stamp[reaction] = record_stamp[record]

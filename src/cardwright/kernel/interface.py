@@ -21,6 +21,7 @@ from cardwright.kernel.core import below, clear_words, copy_words, export
 from cardwright.kernel.deck_rules import write_deck_faults
 from cardwright.kernel.layout import (
     LOG_WORDS,
+    STATE_WORDS,
     Game,
     Run,
     bot_stream,
@@ -28,6 +29,7 @@ from cardwright.kernel.layout import (
     deck_sizes,
     deck_words,
     log_words,
+    memory,
     numbers,
     totals,
     trail,
@@ -40,6 +42,8 @@ from cardwright.kernel.views import entity_with_handle, write_options, write_vie
 
 BOT_SALT = 0x626F7473
 REFUSED = -1
+#: A batch's games all start alike, and copying that is quicker than making each card again.
+table_as_set = memory.numbers(STATE_WORDS)
 
 
 @export
@@ -231,9 +235,16 @@ def play_out(seed_low: int, seed_high: int) -> int:
 def play_batch(players: int, first_seed_low: int, seed_high: int, games: int) -> int:
     """Play games with consecutive seeds, as `new_game` and `play_out` would. See `batch_totals`."""
     clear_words(totals.address, 3 + SEATS)
+    if not below(players - 1, SEATS):
+        return REFUSED
+    begin_call()
+    set_the_table(players, 0, 0)
+    transfer_state(table_as_set.address, True)
     for game in range(games):
-        if new_game(players, first_seed_low + game, seed_high):
-            return REFUSED
+        begin_call()
+        transfer_state(table_as_set.address, False)
+        seed_streams(first_seed_low + game, seed_high)
+        start_game()
         play_out(first_seed_low + game, seed_high)
         totals[0] += 1
         totals[1] += Game.decisions

@@ -131,6 +131,9 @@ kind_pools = row.number()
 kind_abilities = row.number()
 #: For each zone that grants abilities, those of them that work there.
 kind_offers = row.number(GRANTING_ZONES)
+#: The moments for which a printed part may take a target, and may have a requirement.
+kind_aims = row.number()
+kind_requires = row.number()
 kind_parts = row.number(MOMENTS)
 KIND_ROW = row.width
 GAME = Entity(KIND_ROW)

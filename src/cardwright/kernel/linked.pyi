@@ -34,6 +34,8 @@ SHARED_ZONES: int
 
 MUTED: int
 MUTED_WATCH: int
+SEARCHES: int
+UNSETTLED_SEARCHES: int
 TURN_WATCH: int
 PATCHES: int
 
@@ -46,6 +48,8 @@ rule_reaches_others: Column[int]
 rule_zones: Column[int]
 #: The rule's place in the dispatch table for its sort of rule.
 rule_member: Column[int]
+#: -1 for a trigger that hears only of its own host, and else 0.
+rule_minds_own: Column[int]
 #: What a modifier reads, so that a refresh can be skipped when none of it has changed.
 rule_watch: Column[int]
 rule_innate: Column[int]

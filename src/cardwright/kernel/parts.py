@@ -1,7 +1,7 @@
 """Parts: what a card does `on` a moment, run when some rule resolves it."""
 
 from cardwright.kernel.codes import NESTING_LIMIT, RESOLVED, TOO_DEEP
-from cardwright.kernel.core import Entity
+from cardwright.kernel.core import Entity, cold
 from cardwright.kernel.effects import in_force
 from cardwright.kernel.events import begin
 from cardwright.kernel.layout import (
@@ -10,7 +10,9 @@ from cardwright.kernel.layout import (
     captured,
     first_record,
     kind,
+    kind_aims,
     kind_parts,
+    kind_requires,
     next_on_host,
     record_rule,
     record_stamp,
@@ -83,6 +85,11 @@ def push_aim(rule: int, entity: Entity) -> int:
 
 def push_part_targets(entity: Entity, moment: int) -> int:
     """Push what the first printed part that takes a target may aim at. 0 if none takes one."""
+    return kind_aims[kind[entity]] & 1 << moment != 0 and push_first_aim(entity, moment) != 0
+
+
+@cold
+def push_first_aim(entity: Entity, moment: int) -> int:
     entry = kind_parts[kind[entity] + moment]
     while lists[entry]:
         rule = lists[entry]
@@ -93,6 +100,11 @@ def push_part_targets(entity: Entity, moment: int) -> int:
 
 
 def part_refusal(entity: Entity, moment: int) -> int:
+    return first_refusal(entity, moment) if kind_requires[kind[entity]] & 1 << moment else 0
+
+
+@cold
+def first_refusal(entity: Entity, moment: int) -> int:
     entry = kind_parts[kind[entity] + moment]
     while lists[entry]:
         rule = lists[entry]

@@ -156,6 +156,15 @@ def first_owner_of(zones: int) -> Entity:
     return GAME if Game.own_zones & zones else next_in_pile[GAME]
 
 
+def spend_on_pile(place: int) -> None:
+    spend(pile_size[place], 0)
+
+
+def spend_on_owners_pile(place: int) -> None:
+    """For a walk that began with `first_owner_of`."""
+    spend_on_pile(place)
+
+
 def is_in_pile(entity: Entity, place: int) -> bool:
     return pile[entity] == place
 
@@ -173,7 +182,7 @@ def refuse_if_inside(inner: Entity, outer: Entity) -> None:
 
 
 def push_pile(place: int) -> None:
-    spend(pile_size[place], 0)
+    spend_on_pile(place)
     member = pile_first[place]
     while member:
         push(member)

@@ -35,6 +35,7 @@ def impose_turn(turn: int, active: Entity) -> None:
     Game.turn = turn
     if active:
         Game.active = active
+    Game.changed = -1
 
 
 def interject(entry: int) -> None:

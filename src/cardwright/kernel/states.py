@@ -45,6 +45,7 @@ from cardwright.kernel.layout import (
 )
 from cardwright.kernel.linked import (
     ENTRIES,
+    SEARCHES,
     decks_are_open,
     refresh_if_automatic,
     resolve_start,
@@ -84,6 +85,7 @@ def set_the_table(players: int, seed_low: int, seed_high: int) -> None:
     clear_words(0, HEADER_WORDS)
     Game.deciding_seat = -1
     Game.players = players
+    Game.changed = SEARCHES
     Game.watched = MODIFIERS_CHANGED
     Game.entity_top = GAME
     Game.annex_top = ANNEX

@@ -7,7 +7,7 @@ from cardwright.kernel.codes import (
     POOL_BOUND_CHANGED,
     STORED_STATS,
 )
-from cardwright.kernel.core import Entity
+from cardwright.kernel.core import Entity, cold
 from cardwright.kernel.effects import in_force
 from cardwright.kernel.events import hold, release
 from cardwright.kernel.layout import (
@@ -25,6 +25,8 @@ from cardwright.kernel.linked import (
     MODIFY,
     MODIFY_LIVE,
     MUTED_WATCH,
+    SEARCHES,
+    UNSETTLED_SEARCHES,
     announce_stats,
     clear_stats,
     rule_member,
@@ -82,8 +84,9 @@ def apply_modifiers() -> int:
     return watched
 
 
+@cold
 def recompute(depth: int) -> None:
-    Game.changed = ANYTHING_CHANGED
+    Game.changed = ANYTHING_CHANGED | Game.changed & SEARCHES | UNSETTLED_SEARCHES
     for position in range(Game.modified_top):
         clear_stats(modified_entities[position])
     Game.watched = apply_modifiers()
@@ -106,6 +109,7 @@ def recompute(depth: int) -> None:
     release(first_reaction, first_frame, depth)
 
 
+@cold
 def live_value(hook: int, entity: Entity, value: int) -> int:
     """A live stat read by a live modifier is the printed one, or it could depend on itself."""
     if Run.computing_live or not is_real(entity):

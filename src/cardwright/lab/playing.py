@@ -1,6 +1,6 @@
 """Plays some of a job's games in the lab's variant of the module."""
 
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from dataclasses import dataclass
 from itertools import chain
 
@@ -12,8 +12,9 @@ from cardwright.bots.protocol import Bot, BotError
 from cardwright.bots.results import FAILURES_KEPT, Failure
 from cardwright.engine.errors import LimitError
 from cardwright.engine.game import Game
-from cardwright.engine.machine import Machine, as_signed, seed_words
+from cardwright.engine.machine import Machine, Trapped, as_signed, seed_words
 from cardwright.engine.options import Option
+from cardwright.engine.sprints import Sprint, sprint_for
 from cardwright.engine.views import View
 from cardwright.kernel.codes import RANDOM_BOT
 from cardwright.kernel.lab import codes
@@ -22,7 +23,33 @@ from cardwright.lab.outcomes import WORD, Played
 
 
 def play(job: Job, first: int, games: int) -> Played:
+    sprint = _sprint_of(job)
+    if sprint and (machine := sprint.machine()):
+        try:
+            played = _play_on(machine, job, first, games, is_sprint=True)
+        except Trapped:
+            # The tallies hold a part of the game that trapped.
+            sprint.note(0, wasted=games)
+        else:
+            sprint.note(games, wasted=0)
+            return played
     machine = job.variant.rules._machine()
+    with sprint.doing_without() if sprint else nullcontext():
+        return _play_on(machine, job, first, games, is_sprint=False)
+
+
+def _sprint_of(job: Job) -> Sprint | None:
+    if not _is_random(job):
+        return None
+    decks = (it.placed for it in job.entrants)
+    return sprint_for(job.rules, job.players, decks, job.tuning, gathers=True)
+
+
+def _is_random(job: Job) -> bool:
+    return all(it.bot.mindset and it.bot.mindset.sort == RANDOM_BOT for it in job.entrants)
+
+
+def _play_on(machine: Machine, job: Job, first: int, games: int, is_sprint: bool) -> Played:
     is_in_module = all(it.bot.mindset and not it.bot.seconds for it in job.entrants)
     _enter(job, machine)
     rows, tallies, failures = [], [], list[Failure]()
@@ -33,7 +60,9 @@ def play(job: Job, first: int, games: int) -> Played:
         done = 0
         while machine.exports["has_game_to_play"]():
             try:
-                if is_in_module:
+                if is_sprint:
+                    machine.exports["play_series"]()
+                elif is_in_module:
                     persevere(machine, "play_series")
                 else:
                     done = _from_python(job, machine, number + done)
@@ -65,7 +94,7 @@ def _begin_series(job: Job, machine: Machine, numbers: range) -> None:
     fixtures = np.zeros((len(numbers), 2 + job.players), np.int32)
     cycle = [job.seatings[it % len(job.seatings)] for it in numbers[: len(job.seatings)]]
     fixtures[:, 2:] = np.resize(np.array(cycle), (len(numbers), job.players))
-    if any(not it.bot.mindset or it.bot.mindset.sort != RANDOM_BOT for it in job.entrants):
+    if not _is_random(job):
         fixtures[:, :2] = [seed_words(bots_seed((job.seed << 32) + it)) for it in numbers]
     machine.write(fixtures.tobytes())
     terms = (as_signed(job.seed), job.players, len(numbers), job.gathering)

@@ -70,9 +70,10 @@ def _built(rules: Rules) -> _Entry:
     from cardwright.compiler.build import as_python
     from cardwright.compiler.core.to_wasm import wasm_module
     from cardwright.compiler.lab import lower_for_lab
+    from cardwright.compiler.lowering.plan import Plan
     from cardwright.language.checker import check
 
-    unit, legend = lower_for_lab(check(rules._bundle).catalogue)
+    unit, legend = lower_for_lab(Plan(check(rules._bundle).catalogue))
     exports = unit.exports()
     if rules._executor == "python":
         program = as_python(unit, exports, rules._manifest, f"{rules.name} lab")

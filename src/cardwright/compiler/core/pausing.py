@@ -23,9 +23,11 @@ from cardwright.compiler.core.tree import (
     Load,
     Local,
     Logic,
+    Program,
     Return,
     Statement,
     While,
+    callers_of,
     operands_of,
     parts,
 )
@@ -39,6 +41,34 @@ HELPERS = tuple(
 
 _RESUME = Local("_resume")
 _RUNNING = Binary("==", _RESUME, Const(0))
+
+
+def functions_that_pause(program: Program) -> list[Function]:
+    """Notes them in the program's `pausing`, with the tables that they are in."""
+    program.pausing = callers_of(program, program.pausing, "driver")
+    return [program.functions[it] for it in (program.pausing - {PAUSE}) & program.functions.keys()]
+
+
+def make_leavable(function: Function, pausing: Collection[str], transit_address: int) -> None:
+    """Only unwind, and save nothing."""
+    leave = If(Load(transit_address, Const(0)), [Return(Const(0))])
+
+    def guarded(block: list[Statement], is_last: bool) -> list[Statement]:
+        result: list[Statement] = []
+        for statement in block:
+            ends = is_last and statement is block[-1]
+            match statement:
+                case If(condition, body, otherwise):
+                    result.append(If(condition, guarded(body, ends), guarded(otherwise, ends)))
+                case While(condition, body):
+                    result.append(While(condition, guarded(body, False)))
+                case Assign(_, Call(name)) if name in pausing and not ends:
+                    result += (statement, leave)
+                case _:
+                    result.append(statement)
+        return result
+
+    function.body = guarded(function.body, True)
 
 
 def make_pausable(function: Function, pausing: Collection[str], transit_address: int) -> None:

@@ -1,11 +1,10 @@
 """Reads one core function from Python's syntax tree, folding what is known at compile time."""
 
 import ast
-import operator
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 
+from cardwright.compiler.core.folding import ZERO, binary, has_calls, load, logic, negation
 from cardwright.compiler.core.tree import (
-    COMPARISONS,
     Assign,
     Binary,
     Bulk,
@@ -19,7 +18,6 @@ from cardwright.compiler.core.tree import (
     Jump,
     Load,
     Local,
-    Logic,
     Return,
     Statement,
     Store,
@@ -27,7 +25,7 @@ from cardwright.compiler.core.tree import (
     parts,
     wrap,
 )
-from cardwright.kernel.core import Cell, Column
+from cardwright.kernel.core import Cell, Column, Fixed
 
 _OPERATORS: dict[type[ast.AST], str] = {
     ast.Add: "+",
@@ -45,67 +43,13 @@ _OPERATORS: dict[type[ast.AST], str] = {
     ast.Gt: ">",
     ast.GtE: ">=",
 }
-_FOLDS: dict[str, Callable[[int, int], int]] = {
-    "+": operator.add,
-    "-": operator.sub,
-    "*": operator.mul,
-    "&": operator.and_,
-    "|": operator.or_,
-    "^": operator.xor,
-    "<<": lambda value, bits: value << (bits & 31),
-    ">>": lambda value, bits: value >> (bits & 31),
-    "==": operator.eq,
-    "!=": operator.ne,
-    "<": operator.lt,
-    "<=": operator.le,
-    ">": operator.gt,
-    ">=": operator.ge,
-}
-_OPPOSITES = {"==": "!=", "!=": "==", "<": ">=", ">=": "<", ">": "<=", "<=": ">"}
 _INTRINSICS = {"below", "shift_down", "multiply_high", "unsigned_remainder", "quotient"}
 _SORTS = {"Entity": "entity", "Stamp": "stamp", "Serial": "serial"}
 _BULK = {"copy_words", "clear_words", "store_half"}
-_ZERO = Const(0)
 
 
 def read_function(definition: ast.FunctionDef, names: Mapping[str, object]) -> Function:
     return _Reader(definition, names).function()
-
-
-def _binary(symbol: str, left: Expression, right: Expression) -> Expression:
-    if isinstance(right, Const):
-        if isinstance(left, Const) and symbol in _FOLDS:
-            return Const(wrap(_FOLDS[symbol](left.value, right.value)))
-        if right.value == 0 and symbol in ("+", "-", "|", "^", "<<", ">>"):
-            return left
-    return Binary(symbol, left, right)
-
-
-def _truth(value: Expression) -> Expression:
-    if isinstance(value, Logic) or (isinstance(value, Binary) and value.operator in COMPARISONS):
-        return value
-    return _binary("!=", value, _ZERO)
-
-
-def _negation(value: Expression) -> Expression:
-    if isinstance(value, Binary) and value.operator in _OPPOSITES:
-        return Binary(_OPPOSITES[value.operator], value.left, value.right)
-    return _binary("==", value, _ZERO)
-
-
-def _one_mask(first: Expression, second: Expression, test: str) -> Expression | None:
-    """Two tests of one word's bits as one: any of them set, or none of them."""
-    match first, second:
-        case (
-            Binary(first_test, Binary("&", Load(_, Local()) as word, Const(some)), Const(0)),
-            Binary(second_test, Binary("&", same_word, Const(more)), Const(0)),
-        ) if first_test == second_test == test and word == same_word:
-            return Binary(test, Binary("&", word, Const(some | more)), _ZERO)
-    return None
-
-
-def _calls(value: Expression) -> bool:
-    return any(isinstance(part, Call) for part in parts(value))
 
 
 class _Reader:
@@ -161,9 +105,9 @@ class _Reader:
                 into.append(Assign(name, value))
             case ast.AugAssign() if type(node.op) in _OPERATORS:
                 current = self.expression(node.target)
-                if _calls(current):
+                if has_calls(current):
                     raise self.refusal(node, "would make its call twice")
-                value = _binary(_OPERATORS[type(node.op)], current, self.expression(node.value))
+                value = binary(_OPERATORS[type(node.op)], current, self.expression(node.value))
                 self.assign(node.target, value, into)
             case ast.If():
                 condition = self.expression(node.test)
@@ -178,7 +122,7 @@ class _Reader:
             case ast.Expr(value=ast.Call()):
                 into.append(Assign(None, self.expression(node.value)))
             case ast.Return():
-                into.append(Return(self.expression(node.value) if node.value else _ZERO))
+                into.append(Return(self.expression(node.value) if node.value else ZERO))
             case ast.While(orelse=[]):
                 into.append(While(self.expression(node.test), self.block(node.body)))
             case ast.For(
@@ -199,7 +143,7 @@ class _Reader:
     def count(
         self, node: ast.For, name: str, bounds: list[Expression], into: list[Statement]
     ) -> None:
-        start, stop = (_ZERO, bounds[0]) if len(bounds) == 1 else bounds[:2]
+        start, stop = (ZERO, bounds[0]) if len(bounds) == 1 else bounds[:2]
         step = bounds[2] if len(bounds) == 3 else Const(1)
         if not isinstance(step, Const) or step.value <= 0:
             raise self.refusal(node.iter, "needs a constant, positive step")
@@ -216,11 +160,16 @@ class _Reader:
             self.declare(target.id, None)
             into.append(Assign(target.id, value))
             return
+        if isinstance(target, ast.Attribute) and isinstance(self.known(target), Fixed):
+            into.append(Assign(None, value))
+            return
         place = self.expression(target)
         if not isinstance(place, Load):
             raise self.refusal(target, "cannot be assigned to")
         # Python evaluates the value first and WebAssembly the index: leave them no choice.
-        if not isinstance(place.index, Const | Local) and (_calls(value) or _calls(place.index)):
+        if not isinstance(place.index, Const | Local) and (
+            has_calls(value) or has_calls(place.index)
+        ):
             value = self.temporary(value, into)
         into.append(Store(place.address, place.index, value))
 
@@ -236,29 +185,32 @@ class _Reader:
             case ast.Name() | ast.Attribute():
                 known = self.known(node)
                 if isinstance(known, Cell):
-                    return Load(known.address, _ZERO)
+                    return Load(known.address, ZERO)
                 if isinstance(known, int):
                     return Const(wrap(known))
             case ast.Call(keywords=[]):
                 return self.call(node)
             case ast.BinOp() if type(node.op) in _OPERATORS:
                 symbol = _OPERATORS[type(node.op)]
-                return _binary(symbol, self.expression(node.left), self.expression(node.right))
+                return binary(symbol, self.expression(node.left), self.expression(node.right))
             case ast.Compare(ops=[comparison], comparators=[right]) if (
                 type(comparison) in _OPERATORS
             ):
                 symbol = _OPERATORS[type(comparison)]
-                return _binary(symbol, self.expression(node.left), self.expression(right))
+                return binary(symbol, self.expression(node.left), self.expression(right))
             case ast.BoolOp():
-                return self.logic(node)
+                symbol = "or" if isinstance(node.op, ast.Or) else "and"
+                return logic(symbol, map(self.expression, node.values))
             case ast.UnaryOp(op=ast.Not()):
-                return _negation(self.expression(node.operand))
+                return negation(self.expression(node.operand))
             case ast.UnaryOp(op=ast.USub()):
-                return _binary("-", _ZERO, self.expression(node.operand))
+                return binary("-", ZERO, self.expression(node.operand))
             case ast.UnaryOp(op=ast.Invert()):
-                return _binary("^", self.expression(node.operand), Const(-1))
+                return binary("^", self.expression(node.operand), Const(-1))
             case ast.IfExp():
                 condition = self.expression(node.test)
+                if isinstance(condition, Const):
+                    return self.expression(node.body if condition.value else node.orelse)
                 return Choice(condition, self.expression(node.body), self.expression(node.orelse))
         raise self.refusal(node)
 
@@ -273,13 +225,7 @@ class _Reader:
         column = self.known(node.value)
         if not isinstance(column, Column):
             raise self.refusal(node.value, "is not a column")
-        match self.expression(node.slice):
-            case Const(offset):
-                return Load(column.address + offset, _ZERO)
-            case Binary("+", index, Const(offset)) if offset > 0:
-                return Load(column.address + offset, index)
-            case index:
-                return Load(column.address, index)
+        return load(column.address, self.expression(node.slice))
 
     def call(self, node: ast.Call) -> Expression:
         arguments = [self.expression(argument) for argument in node.args]
@@ -300,19 +246,3 @@ class _Reader:
                     )
                 return call
         raise self.refusal(node)
-
-    def logic(self, node: ast.BoolOp) -> Expression:
-        deciding = isinstance(node.op, ast.Or)
-        operands: list[Expression] = []
-        for part in node.values:
-            operand = _truth(self.expression(part))
-            if operands and (both := _one_mask(operands[-1], operand, "!=" if deciding else "==")):
-                operands[-1] = both
-            elif not isinstance(operand, Const):
-                operands.append(operand)
-            elif operand.value == deciding:
-                operands.append(operand)
-                break
-        if len(operands) < 2:
-            return operands[0] if operands else Const(int(not deciding))
-        return Logic("or" if deciding else "and", operands)

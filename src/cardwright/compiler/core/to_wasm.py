@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-from cardwright.compiler.core.inlining import INLINE_BUDGET, inlinable
+from cardwright.compiler.core.inlining import FRUGAL, Policy, inlinable
 from cardwright.compiler.core.tree import (
     Assign,
     Binary,
@@ -37,6 +37,8 @@ from cardwright.kernel.core import Memory
 
 #: Up to this many words, plain loads and stores beat the call that `memory.copy` makes.
 UNROLLED_WORDS = 48
+#: A table with no more members is a jump to direct calls. A call through a table checks much.
+LARGEST_SWITCH = 40
 
 UNREACHABLE, BLOCK, LOOP, BR, BR_IF = 0x00, 0x02, 0x03, 0x0C, 0x0D
 CALL, CALL_INDIRECT, DROP, LOCAL_GET, LOCAL_SET = 0x10, 0x11, 0x1A, 0x20, 0x21
@@ -49,7 +51,7 @@ I64_CONST, I64_MUL, I64_SHR_U, I32_WRAP, I64_EXTEND_U, NO_RESULT = (
     0xAD,
     0x40,
 )
-I32_STORE16 = 0x3B
+I32_STORE16, SELECT, BR_TABLE = 0x3B, 0x1B, 0x0E
 MEMORY_COPY, MEMORY_FILL = b"\xfc\x0a\x00\x00", b"\xfc\x0b\x00"
 OPERATORS = {
     "==": 0x46,
@@ -74,9 +76,13 @@ OPERATORS = {
 
 
 def wasm_module(
-    program: Program, exports: Iterable[str], memory: Memory, growable: bool = False
+    program: Program,
+    exports: Iterable[str],
+    memory: Memory,
+    growable: bool = False,
+    policy: Policy = FRUGAL,
 ) -> bytes:
-    linker = _Linker(program, inlinable(program))
+    linker = _Linker(program, inlinable(program, policy), policy.budget)
     exported = {name: linker.function_index(name) for name in exports}
     bodies: list[Body] = []
     # Emitting a body may ask for more functions; those that were always inlined are left out.
@@ -89,6 +95,7 @@ def wasm_module(
 class _Linker:
     program: Program
     inlinable: set[str]
+    budget: int
     order: list[str] = field(default_factory=list)
     indices: dict[str, int] = field(default_factory=dict)
     table: list[int] = field(default_factory=list)
@@ -100,10 +107,18 @@ class _Linker:
             self.order.append(name)
         return self.indices[name]
 
+    def switch_index(self, call: Call) -> int:
+        """A function of the table's name, which takes the member's number last."""
+        given = [f"given{it}" for it in range(len(call.arguments))]
+        body: list[Statement] = [Return(Call(call.name, [*map(Local, given)], Local("member")))]
+        switch = Function(call.name, [*given, "member"], body, frozenset(), {}, [], 0)
+        self.program.functions.setdefault(call.name, switch)
+        return self.function_index(call.name)
+
     def table_start(self, name: str) -> int:
         if name not in self.table_starts:
             self.table_starts[name] = len(self.table)
-            self.table += map(self.function_index, self.program.tables[name])
+            self.table += (self.function_index(it) if it else 0 for it in self.program.tables[name])
         return self.table_starts[name]
 
 
@@ -114,6 +129,8 @@ class _Frame:
     name: str
     slots: dict[str, int]
     targets: dict[str, int] = field(default_factory=dict)
+    #: If its result is only tested, the outcome at which it goes to the target "tested".
+    outcome: bool | None = None
 
 
 class _Emitter:
@@ -124,7 +141,7 @@ class _Emitter:
         self.local_count = len(function.parameters)
         self.frames: list[_Frame] = []
         self.depth = 0
-        self.budget = INLINE_BUDGET
+        self.budget = linker.budget
 
     def body(self) -> Body:
         parameters = len(self.function.parameters)
@@ -178,6 +195,16 @@ class _Emitter:
         self.close()
         self.frames.pop()
 
+    def expand_tested(self, function: Function, outcome: bool, target: int) -> None:
+        """Each `return` branches for the caller, so that no result is made and tested again."""
+        slots = dict(zip(function.parameters, self.take_arguments(function), strict=True))
+        targets = {"tested": target, "return": self.open(BLOCK)}
+        self.frames.append(_Frame(function.name, slots, targets, outcome))
+        ends = function.body and isinstance(function.body[-1], Return)
+        self.block(function.body if ends else [*function.body, Return(Const(0))])
+        self.frames.pop()
+        self.close()
+
     def block(self, statements: list[Statement]) -> None:
         targets = self.frames[-1].targets
         for statement in statements:
@@ -207,10 +234,13 @@ class _Emitter:
                 case While(condition, body):
                     outer = dict(targets)
                     targets["break"] = self.open(BLOCK)
-                    targets["continue"] = self.open(LOOP)
+                    # Testing at the foot too saves a jump for each round, and foretells better.
                     self.jump_when(condition, False, targets["break"])
+                    head = self.open(LOOP)
+                    targets["continue"] = self.open(BLOCK)
                     self.block(body)
-                    self.branch(targets["continue"])
+                    self.close()
+                    self.jump_when(condition, True, head)
                     self.close()
                     self.close()
                     targets.update(outer)
@@ -219,7 +249,10 @@ class _Emitter:
                 case Jump(kind):
                     self.branch(targets[kind])
                 case Return(value):
-                    self.value(value)
+                    if (outcome := self.frames[-1].outcome) is None:
+                        self.value(value)
+                    else:
+                        self.jump_when(value, outcome, targets["tested"])
                     self.branch(targets["return"])
                 case Bulk("store_half", [half, value]):
                     self.store_half(half, value)
@@ -243,14 +276,18 @@ class _Emitter:
                 self.close()
             case Binary("==" | "!=" as operator, left, Const(0)):
                 self.jump_when(left, outcome == (operator == "!="), target)
-            case Call(name, arguments, None) if result := self.inlined_result(name):
+            case Choice(test, chosen, otherwise):
+                done = self.open(BLOCK)
+                self.jump_when(test, False, self.open(BLOCK))
+                self.jump_when(chosen, outcome, target)
+                self.branch(done)
+                self.close()
+                self.jump_when(otherwise, outcome, target)
+                self.close()
+            case Call(name, arguments, None) if self.can_be_tested_in_line(name):
                 for argument in arguments:
                     self.value(argument)
-                callee = self.linker.program.functions[name]
-                slots = dict(zip(callee.parameters, self.take_arguments(callee), strict=True))
-                self.frames.append(_Frame(name, slots))
-                self.jump_when(result, outcome, target)
-                self.frames.pop()
+                self.expand_tested(self.linker.program.functions[name], outcome, target)
             case _:
                 self.value(condition)
                 if not outcome:
@@ -277,6 +314,10 @@ class _Emitter:
                 self.emit(OPERATORS[operator])
             case Logic():
                 self.value(Choice(expression, Const(1), Const(0)))
+            case Choice(Binary() as condition, Const() | Local(), Const() | Local()):
+                for operand in (expression.chosen, expression.otherwise, condition):
+                    self.value(operand)
+                self.emit(SELECT)
             case Choice(condition, chosen, otherwise):
                 done = self.open(BLOCK, I32)
                 self.jump_when(condition, False, self.open(BLOCK))
@@ -291,6 +332,13 @@ class _Emitter:
     def call(self, call: Call) -> None:
         for argument in call.arguments:
             self.value(argument)
+        if call.index is not None and self.frames[-1].name == call.name:
+            self.switch(call, call.index)
+            return
+        if call.index is not None and len(self.linker.program.tables[call.name]) <= LARGEST_SWITCH:
+            self.value(call.index)
+            self.emit(CALL, self.linker.switch_index(call))
+            return
         if call.index is not None:
             self.value(Binary("+", call.index, Const(self.linker.table_start(call.name))))
             self.emit(CALL_INDIRECT, len(call.arguments))
@@ -301,6 +349,25 @@ class _Emitter:
             self.emit(CALL, self.linker.function_index(call.name))
             return
         self.expand(callee, self.take_arguments(callee))
+
+    def switch(self, call: Call, index: Expression) -> None:
+        members = self.linker.program.tables[call.name]
+        arguments = [f"_given{self.local_count + it}" for it in range(len(call.arguments))]
+        for name in reversed(arguments):
+            self.emit(LOCAL_SET, self.slot(name))
+        done = self.open(BLOCK, I32)
+        cases = {name: self.open(BLOCK) for name in dict.fromkeys(["", *members])}
+        self.value(index)
+        self.emit(BR_TABLE, len(members))
+        for name in (*members, ""):
+            self.code += unsigned(self.depth - cases[name])
+        for name in reversed(cases):
+            self.close()
+            if name:
+                self.call(Call(name, [Local(it) for it in arguments]))
+                self.branch(done)
+        self.emit(UNREACHABLE)
+        self.close()
 
     def never_returns(self, name: str) -> bool:
         match self.linker.program.functions.get(name):
@@ -315,19 +382,15 @@ class _Emitter:
             self.emit(LOCAL_SET, parameter)
         return parameters
 
-    def inlined_result(self, name: str) -> Expression | None:
-        """The one expression that a function returns, if it is to be inlined and is no more."""
+    def can_be_tested_in_line(self, name: str) -> bool:
         callee = self.linker.program.functions[name]
-        match callee.body:
-            case [Return(result)] if self.worth_inlining(callee):
-                return result
-        return None
+        return not callee.epilogue and self.worth_inlining(callee)
 
     def worth_inlining(self, callee: Function) -> bool:
         return (
             callee.name in self.linker.inlinable
             and callee.size <= self.budget
-            and len(self.frames) < 8
+            and len(self.frames) < 12
             and all(frame.name != callee.name for frame in self.frames)
         )
 

@@ -1,6 +1,7 @@
 """The tree that core is read into, and that the passes and back ends share."""
 
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
 
@@ -157,6 +158,36 @@ def parts(expression: Expression) -> Iterator[Expression]:
                 pending += part.arguments
                 if part.index is not None:
                     pending.append(part.index)
+
+
+def every_statement(block: list[Statement]) -> Iterator[Statement]:
+    """The statements of a block, and all those inside them."""
+    pending = list(block)
+    while pending:
+        statement = pending.pop()
+        yield statement
+        if isinstance(statement, If):
+            pending += (*statement.body, *statement.otherwise)
+        elif isinstance(statement, While):
+            pending += statement.body
+
+
+def callers_of(program: Program, names: Iterable[str], short_of: str = "") -> set[str]:
+    """These, and the functions and tables that can reach them, short of those with a mark."""
+    callers: dict[str, list[str]] = defaultdict(list)
+    for name, members in program.tables.items():
+        for member in members:
+            callers[member].append(name)
+    for name, function in program.functions.items():
+        for callee in function.callees if short_of not in function.marks else ():
+            callers[callee].append(name)
+    found = set(names)
+    pending = list(found)
+    while pending:
+        further = set(callers[pending.pop()]) - found
+        found |= further
+        pending += further
+    return found
 
 
 def operands_of(statement: Statement) -> list[Expression]:

@@ -18,7 +18,7 @@ class EventLowering:
         self.write_logger()
         out.line("outer: Serial = begin(site, depth)", "depth += 1")
         self.log(cancelled=False)
-        if hook := self.plan.hooks.get((event, True)):
+        if hook := self.plan.used_hook((event, True)):
             with out.block(f"if first_in_hook[{hook}]"):
                 self.tell("before", hook)
                 out.line(*(f"{it} = frame_value[frame + {n}]" for n, it in enumerate(self.words)))
@@ -61,7 +61,7 @@ class EventLowering:
         has_body = self.event.body or self.event.name == "Acted"
         if has_body or (self.event, True) in self.plan.hooks:
             self.log(cancelled=False)
-        if hook := self.plan.hooks.get((self.event, False)):
+        if hook := self.plan.used_hook((self.event, False)):
             with self.out.block(f"if first_in_hook[{hook}]"):
                 self.tell("after", hook)
         self.out.line("Game.cause = outer", "return 1")

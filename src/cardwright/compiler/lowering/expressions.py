@@ -62,7 +62,8 @@ def value(out: Writer, expression: Expression) -> str:
         case Literal():
             return str(expression.value) if expression.value >= 0 else f"({expression.value})"
         case SettingValue():
-            return f"numbers[{plan.settings[expression.setting]}]"
+            known = plan.reach.switches.get(expression.setting) if plan.reach else None
+            return f"numbers[{plan.settings[expression.setting]}]" if known is None else str(known)
         case KindValue():
             return plan.kind_address(expression.archetype)
         case GameValue():
@@ -87,7 +88,8 @@ def value(out: Writer, expression: Expression) -> str:
         case HasTag():
             word, bit = divmod(expression.tag.index, 32)
             column = "marks" if expression.marked else "tags"
-            return f"({column}[{value(out, expression.subject)} + {word}] & {1 << bit} != 0)"
+            mask = plan.reaches(expression.tag) << bit
+            return f"({column}[{value(out, expression.subject)} + {word}] & {mask} != 0)"
         case HasFamily():
             return _has_family(out, expression)
         case Related():
@@ -101,6 +103,8 @@ def value(out: Writer, expression: Expression) -> str:
             return _ability_is(out, value(out, expression.subject), expression.wanted)
         case HasRule(rule=rule):
             subject = value(out, expression.subject)
+            if not plan.reaches(rule):
+                return f"({subject} & 0)"
             if isinstance(rule, Moment):
                 return f"has_part({subject}, {plan.moments[rule]})"
             return f"has_effect({subject}, {plan.effects[rule]})"
@@ -112,7 +116,7 @@ def value(out: Writer, expression: Expression) -> str:
         case Use():
             return use(out, expression)
         case Summary():
-            return _summary(out, expression)
+            return out.worked_out.get(expression) or _summary(out, expression)
         case Aggregate():
             return in_helper(out, expression, "sum", lambda inner: _aggregate(inner, expression))
         case RandomNumber():
@@ -123,6 +127,8 @@ def value(out: Writer, expression: Expression) -> str:
 
 
 def read_field(out: Writer, field: Field, entity: str) -> str:
+    if not out.plan.reaches(field):
+        return f"({entity} & 0)"
     if field.live:
         return f"live_{out.plan.fields[field]}({entity})"
     return out.plan.field_word(field, entity)
@@ -236,8 +242,12 @@ def _summary(out: Writer, summary: Summary) -> str:
             inner.line("return count")
         else:
             groups.each(inner, group, lambda it: inner.leave(it if operator == "first" else "1"))
+            if bit:
+                inner.line(f"Game.changed &= ~{bit}")
 
-    return in_helper(out, summary, operator, write)
+    bit = out.plan.reads.searches.bits.get(summary)
+    search = in_helper(out, summary, operator, write)
+    return f"(Game.changed & {bit} != 0 and {search})" if bit else search
 
 
 def _aggregate(out: Writer, aggregate: Aggregate) -> None:

@@ -33,7 +33,7 @@ def _write_live(output: Output, stat: Field) -> None:
     with out.block("if not entity"):
         out.line("return 0")
     out.line(f"amount = {plan.field_word(stat, 'entity')}")
-    if hook := plan.hooks.get(stat):
+    if hook := plan.used_hook(stat):
         with out.block(f"if first_in_hook[{hook}]"):
             out.line(f"amount = live_value({hook}, entity, amount)")
     out.line("return amount" if stat.minimum is None else f"return larger({stat.minimum}, amount)")

@@ -41,12 +41,13 @@ def kernel_unit(plan: Plan) -> Unit:
     return unit
 
 
-def add_kernel_part(unit: Unit, part: str) -> None:
+def add_kernel_part(unit: Unit, part: str, replacing: bool = False) -> None:
     """Link a folder of the kernel that only a variant of the module has."""
     folder = Path(kernel.__file__).parent / part
-    rest = sorted({path.stem for path in folder.glob("*.py")} - {"__init__"})
-    for name in dict.fromkeys(["codes", "layout", *rest]):
-        unit.add((folder / f"{name}.py").read_text("utf-8"), f"kernel/{part}/{name}.py")
+    names = {path.stem for path in folder.glob("*.py")} - {"__init__"}
+    for name in sorted(names, key=lambda it: (it != "codes", it != "layout", it)):
+        source = (folder / f"{name}.py").read_text("utf-8")
+        unit.add(source, f"kernel/{part}/{name}.py", replacing)
 
 
 def lower(plan: Plan) -> tuple[Unit, str]:
@@ -66,7 +67,7 @@ def lower(plan: Plan) -> tuple[Unit, str]:
         rules.rule(rule)
     for moment in plan.moments:
         write_resolver(output, moment)
-    write_offers(output, rules.tables["REFUSAL"], rules.tables["OFFER"])
+    write_offers(output, rules.tables["OFFER"])
     write_fields(output)
     write_deck_rules(output)
     _write_glue(output)
@@ -80,10 +81,10 @@ def lower(plan: Plan) -> tuple[Unit, str]:
     unit.names["shortlisted"] = unit.memory.table(shortlists.table)
     output.shortlists = None
     write_bot_hints(output, unit)
-    source = output.text()
-    unit.add(source, "rules")
+    texts = output.texts()
+    unit.add_functions(texts)
     unit.add(invariants_source(plan), "invariants")
-    return unit, source
+    return unit, "".join(texts.values())
 
 
 def _write_glue(output: Output) -> None:

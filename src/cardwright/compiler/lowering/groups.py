@@ -1,15 +1,13 @@
 """Lowers a group in the three ways that it is used: walked, written out as a list, or tested."""
 
 from collections.abc import Callable
-from functools import reduce
-from operator import and_
 
 from cardwright.compiler.lowering import expressions
 from cardwright.compiler.lowering.plan import zone_mask
+from cardwright.compiler.lowering.shortlists import catalogue_tests, conjuncts
 from cardwright.compiler.lowering.writer import Writer
 from cardwright.language.expression_nodes import (
     Attribute,
-    Connective,
     EveryKind,
     Everywhere,
     Expression,
@@ -82,22 +80,13 @@ def _pile_of(owner: str, group: PilesOf) -> str:
     return f"pile_of({owner}, {group.pile.zone})"
 
 
-def _each_in_pile(out: Writer, place: str, visit: Visit) -> None:
+def _each_in_pile(out: Writer, place: str, visit: Visit, count: str = "spend_on_pile") -> None:
     place = out.atom(place)
     member = out.local("member", f"pile_first[{place}]", Type.ENTITY)
-    with out.block(f"if {member}"):
-        out.line(f"spend(pile_size[{place}], 0)")
-        with out.block("while True"):
-            visit(member)
-            out.line(f"{member} = next_in_pile[{member}]")
-            with out.block(f"if not {member}"):
-                out.line("break")
-
-
-def _conjuncts(condition: Expression) -> list[Expression]:
-    if isinstance(condition, Connective) and condition.operator == "and":
-        return [part for operand in condition.operands for part in _conjuncts(operand)]
-    return [condition]
+    out.line(f"{count}({place})")
+    with out.block(f"while {member}"):
+        visit(member)
+        out.line(f"{member} = next_in_pile[{member}]")
 
 
 def _asks_only_whose(test: Expression, member: Variable) -> bool:
@@ -108,21 +97,17 @@ def _asks_only_whose(test: Expression, member: Variable) -> bool:
 
 def _each_shortlisted(out: Writer, group: Filtered, visit: Visit) -> bool:
     """False if the group is not a part of the catalogue."""
-    shortlists, filters = out.output.shortlists, [group]
-    while isinstance(filters[0].group, Filtered):
-        filters.insert(0, filters[0].group)
-    if not shortlists or not isinstance(filters[0].group, EveryKind):
+    shortlists, tests = out.output.shortlists, catalogue_tests(group)
+    if not shortlists or tests is None:
         return False
-    tests = [(test, it.member) for it in filters for test in _conjuncts(it.condition)]
-    bounds = [shortlists.bounds(*it) for it in tests]
-    cards = reduce(and_, (possible for _, possible in bounds))
+    cards = shortlists.possible(tests)
     place, position = shortlists.place_of(cards), out.fresh("position")
     out.line(f"spend({len(place)}, 0)")
     with out.block(f"for {position} in range({place.start}, {place.stop})"):
         row = f"FIRST_KIND + shortlisted[{position}] * KIND_ROW"
         card = out.local("printed", row, Type.ENTITY)
-        out.names |= {it.member: [card] for it in filters}
-        open_tests = [it for (it, _), (sure, _) in zip(tests, bounds, strict=True) if cards & ~sure]
+        out.names |= {member: [card] for _, member in tests}
+        open_tests = [test for test, it in tests if cards & ~shortlists.bounds(test, it)[0]]
         condition = " and ".join(expressions.value(out, it) for it in open_tests)
         with out.block(f"if {condition or True}"):
             visit(card)
@@ -139,7 +124,7 @@ def _each_filtered(out: Writer, group: Filtered, visit: Visit) -> None:
 
         return visit_if_matching
 
-    tests, base, catalogue = _conjuncts(group.condition), group.group, out.plan.catalogue
+    tests, base, catalogue = conjuncts(group.condition), group.group, out.plan.catalogue
     elsewhere = {LOOSE_ZONE, *(pile.zone for pile in catalogue.piles.values() if pile.shared)}
     if not isinstance(base, Everywhere) or catalogue.allegiance or elsewhere & set(base.zones):
         each(out, base, guarded(tests, visit))
@@ -153,11 +138,13 @@ def _each_filtered(out: Writer, group: Filtered, visit: Visit) -> None:
 def _each_everywhere(
     out: Writer, group: Everywhere, visit: Visit, for_some_owners: Callable[[Visit], Visit]
 ) -> None:
+    count = "spend_on_pile" if group.holder else "spend_on_owners_pile"
+
     def walk_owner(owner: str) -> None:
         block = out.local("block", f"annex[{owner}]")
         if len(group.zones) <= 2:
             for zone in group.zones:
-                _each_in_pile(out, f"{block} + {zone} * PILE", visit)
+                _each_in_pile(out, f"{block} + {zone} * PILE", visit, count)
             return
         # A loop, so that the visit is written once however many zones there are.
         inside = out.fresh("zone")
@@ -165,7 +152,7 @@ def _each_everywhere(
             out.block(f"for {inside} in range({min(group.zones)}, {max(group.zones) + 1})"),
             out.block(f"if {zone_mask(group.zones)} >> {inside} & 1"),
         ):
-            _each_in_pile(out, f"{block} + {inside} * PILE", visit)
+            _each_in_pile(out, f"{block} + {inside} * PILE", visit, count)
 
     if group.holder:
         for_some_owners(walk_owner)(out.atom(expressions.value(out, group.holder), Type.ENTITY))
@@ -266,7 +253,7 @@ def contains(out: Writer, group: Expression, subject: str, anywhere: bool) -> st
         case Filtered():
             inner = contains(out, group.group, subject, anywhere)
             out.names[group.member] = [subject]
-            tests = _conjuncts(group.condition)
+            tests = conjuncts(group.condition)
             tagged = any(isinstance(it, HasTag) and it.subject is group.member for it in tests)
             # Nobody has no tags, so there is no need to ask whether it is somebody.
             if tagged and anywhere and isinstance(group.group, Everywhere):

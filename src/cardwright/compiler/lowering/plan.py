@@ -5,7 +5,9 @@ from functools import cached_property
 from typing import TypeVar
 
 from cardwright.compiler.lowering.makings import Makings
+from cardwright.compiler.lowering.reach import Reach, Reachable
 from cardwright.compiler.lowering.reads import Reads
+from cardwright.compiler.lowering.searches import FIRST_SEARCH_BIT
 from cardwright.compiler.manifest import Site
 from cardwright.kernel import codes
 from cardwright.language.diagnostics import Span
@@ -47,8 +49,10 @@ def tag_masks(tags: Iterable[Tag]) -> dict[int, int]:
 
 
 class Plan:
-    def __init__(self, catalogue: Catalogue) -> None:
+    def __init__(self, catalogue: Catalogue, reach: Reach | None = None) -> None:
+        """With a `reach`, the numbers are the same, and the code is right only within it."""
         self.catalogue = catalogue
+        self.reach = reach
         unnamed = [catalogue.player, catalogue.game, *catalogue.symbol_kinds.values()]
         self.kinds = numbered([*catalogue.archetypes.values(), *unnamed])
         self.settings = numbered(catalogue.settings)
@@ -76,12 +80,16 @@ class Plan:
         #: Only what some rule listens for has a hook, and only that costs time when it happens.
         self.hooks: dict[tuple[Event, bool] | Field | Effect, int] = {}
         self.hook_of = {rule: self._hook(rule) for rule in self.rules}
+        self._used_hooks = {hook for rule, hook in self.hook_of.items() if self.reaches(rule)}
         self.orders = numbered((it for it in self.events if it.order), 1)
         self.reads = Reads(catalogue, self.rules)
 
         self.sites = [Site("", 0, 0, "")]
         self._site_numbers: dict[tuple[Span, str], int] = {}
         self.labels: list[str] = []
+        #: Lists of numbers that each end in 0, one after another.
+        self.lists = [0]
+        self._list_starts: dict[tuple[int, ...], int] = {(): 0}
         #: The `end game` lines, counted from 1.
         self.endings: dict[Span, int] = {}
         #: For `fuzz`, which is told as each statement starts and ends: their lines, from 1.
@@ -92,6 +100,13 @@ class Plan:
     @cached_property
     def makings(self) -> Makings:
         return Makings(self.catalogue)
+
+    def reaches(self, thing: Reachable) -> bool:
+        return self.reach is None or thing in self.reach
+
+    def used_hook(self, key: tuple[Event, bool] | Field) -> int | None:
+        hook = self.hooks.get(key)
+        return hook if hook in self._used_hooks else None
 
     def _hook(self, rule: Rule) -> int:
         key: tuple[Event, bool] | Field | Effect
@@ -115,6 +130,13 @@ class Plan:
             self._site_numbers[span, prompt] = len(self.sites)
             self.sites.append(Site(span.file, span.line, span.column, span.text, prompt))
         return self._site_numbers[span, prompt]
+
+    def list_of(self, values: Iterable[int]) -> int:
+        key = tuple(values)
+        if key not in self._list_starts:
+            self._list_starts[key] = len(self.lists)
+            self.lists += [*key, 0]
+        return self._list_starts[key]
 
     def label(self, text: str) -> int:
         self.labels.append(text)
@@ -144,8 +166,10 @@ class Plan:
         """The constants that the kernel lays out its memory with."""
         catalogue = self.catalogue
         piles = catalogue.piles.values()
+        searches = -1 << FIRST_SEARCH_BIT
         printed = {effect for archetype in self.kinds for effect in archetype.effects}
-        given = [effect for effect in self.effects if effect.name or effect not in printed]
+        given = {effect for effect in self.effects if effect.name or effect not in printed}
+        grants = (it for it in self.rules if isinstance(it, Grant) and self.reaches(it))
         return {
             "ENTITY_LIMIT": catalogue.capacities["entities"],
             "EFFECT_LIMIT": catalogue.capacities["effects"],
@@ -172,8 +196,11 @@ class Plan:
             "SHARED_ZONES": zone_mask(it.zone for it in piles if it.shared),
             "GATHERS": False,
             "MUTED": 1 << catalogue.tags["Muted"].index,
-            "MUTED_WATCH": self.reads.bit(catalogue.tags["Muted"]),
+            "MUTED_WATCH": self.reads.bit(catalogue.tags["Muted"]) & ~searches,
+            "SEARCHES": searches,
+            "UNSETTLED_SEARCHES": self.reads.unsettled_by_refresh(),
             "TURN_WATCH": self.reads.bit("turn"),
-            "HAS_GIVEN_ABILITIES": any(isinstance(r, Grant) for it in given for r in it.rules)
-            or any(isinstance(it, Grant) and not it.ability.innate for it in self.rules),
+            "HAS_GIVEN_ABILITIES": any(
+                not grant.ability.innate or self.effect_of[grant] in given for grant in grants
+            ),
         }

@@ -5,7 +5,10 @@ costs needless refreshes and never a missed one.
 """
 
 from collections.abc import Iterable
+from functools import reduce
+from operator import or_
 
+from cardwright.compiler.lowering.searches import FIRST_SEARCH_BIT, Searches, Watched
 from cardwright.kernel import codes
 from cardwright.language.expression_nodes import (
     Aggregate,
@@ -32,14 +35,13 @@ from cardwright.language.expression_nodes import (
 )
 from cardwright.language.model import EVERY_ZONE, Catalogue, Definition, Field, Modifier, Rule, Tag
 
-#: A field, a tag, a zone's number, or "turn".
-Watched = Field | Tag | int | str
 _FIRST_FREE_BIT = 3
 
 
 class Reads:
     def __init__(self, catalogue: Catalogue, rules: Iterable[Rule]) -> None:
         self._catalogue = catalogue
+        self.searches = Searches(catalogue)
         #: The stats that are some pool's maximum.
         self.bounds = {it.maximum for it in catalogue.fields.values()}
         self._bits: dict[Watched, int] = {}
@@ -54,12 +56,17 @@ class Reads:
         }
 
     def bit(self, watched: Watched) -> int:
-        """0 for what no modifier reads, whose changes need not be noted at all."""
-        return self._bits.get(watched, 0)
+        """0 for what no modifier or search reads, whose changes need not be noted at all."""
+        return self._bits.get(watched, 0) | self.searches.readers.get(watched, 0)
+
+    def unsettled_by_refresh(self) -> int:
+        """The bits of the searches that read what a modifier may change."""
+        changed = {change.target for rule in self.masks for change in rule.changes}
+        return reduce(or_, (self.searches.readers.get(it, 0) for it in changed), 0)
 
     def _watch(self, *things: Watched) -> None:
         for thing in things:
-            position = _FIRST_FREE_BIT + len(self._bits) % (32 - _FIRST_FREE_BIT)
+            position = _FIRST_FREE_BIT + len(self._bits) % (FIRST_SEARCH_BIT - _FIRST_FREE_BIT)
             self._mask |= self._bits.setdefault(thing, 1 << position)
 
     def _mask_of(self, rule: Modifier) -> int:

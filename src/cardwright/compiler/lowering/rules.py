@@ -5,11 +5,21 @@ from itertools import groupby
 
 from cardwright.compiler.lowering import expressions, groups
 from cardwright.compiler.lowering.expressions import value
+from cardwright.compiler.lowering.hurdles import hurdles_of, of_targets, payer_of
 from cardwright.compiler.lowering.moments import part_table
 from cardwright.compiler.lowering.plan import tag_masks
 from cardwright.compiler.lowering.statements import Body, verb_name
 from cardwright.compiler.lowering.writer import Output, Writer, slug
-from cardwright.language.expression_nodes import Expression, Node, Use, free_variables
+from cardwright.language.expression_nodes import (
+    Connective,
+    Expression,
+    Node,
+    Not,
+    Summary,
+    Use,
+    Variable,
+    free_variables,
+)
 from cardwright.language.model import (
     Ability,
     Change,
@@ -42,12 +52,16 @@ class RuleLowering:
         self.unfinished: list[tuple[str, Writer]] = []
 
     def member(self, table: str, *parameters: str) -> Writer:
-        function = self.output.function(f"{table.lower()}_{len(self.tables[table])}", *parameters)
+        function = self.output.function(
+            f"{table.lower()}_{len(self.output.functions)}", *parameters
+        )
         self.tables[table].append(function.name)
         self.unfinished.append((table, function))
         return function
 
     def rule(self, rule: Rule) -> None:
+        """One that is out of reach is written too, so that sites and labels keep their numbers."""
+        sizes = {table: len(members) for table, members in self.tables.items()}
         match rule:
             case Trigger():
                 self.members[rule] = len(self.tables["REACT"])
@@ -62,6 +76,9 @@ class RuleLowering:
         for table, function in self.unfinished:
             self.tables[table][-1] = self.output.shared(function)
         self.unfinished.clear()
+        if not self.plan.reaches(rule):
+            for table, members in self.tables.items():
+                del members[sizes.get(table, 0) :]
 
     def load(self, out: Writer, rule: Rule, used: list[Node], host: str, record: str) -> None:
         """Copy what the code will use out of the record, which may not outlast the code."""
@@ -167,51 +184,51 @@ class RuleLowering:
 
     def ability_function(self, table: str, ability: Ability, *more: str) -> Writer:
         name = f"{table.lower()}{self.plan.abilities[ability]}_{slug(ability.name)}"
-        self.tables[table].append(name)
+        self.tables[table].append(name if self.plan.reaches(ability) else "")
         out = self.output.function(name, "actor: Entity", "source: Entity", *more)
         out.names |= {ability.actor: ["actor"], ability.me: ["source"], ability.target: ["aimed"]}
         return out
 
     def ability(self, ability: Ability) -> None:
         plan = self.plan
-        aimed = [
-            it for it in ability.requirements if ability.target in free_variables(it.condition)
-        ]
+        aimed = of_targets(ability)
         refusal = self.ability_function("REFUSAL", ability)
-        self.require(refusal, [it for it in ability.requirements if it not in aimed])
+        for hurdle in hurdles_of(ability):
+            with refusal.block(f"if not {hurdle.passed(refusal)}"):
+                refusal.line(f"return {1 + plan.catalogue.reasons.index(hurdle.reason)}")
         pay = self.ability_function("PAY", ability)
         payments: list[str] = []
         for pool, cost in ability.costs:
-            payer = {"entity": "actor", "player": "holder[actor]", "game": "GAME"}[pool.per]
-            with refusal.block(f"if {plan.field_word(pool, payer)} < {value(refusal, cost)}"):
-                refusal.line("return CANNOT_AFFORD")
             amount = pay.local("cost", f"larger(0, {value(pay, cost)})")
-            payments.append(f"add_{plan.fields[pool]}({payer}, -{amount})")
+            payments.append(f"add_{plan.fields[pool]}({payer_of(pool)}, -{amount})")
         pay.line(*payments)
         if isinstance(ability.aim, Moment):
             refusal.line(f"return part_refusal(source, {plan.moments[ability.aim]})")
 
         target_refusal = self.ability_function("TARGET_REFUSAL", ability, "aimed: Entity")
         self.require(target_refusal, aimed)
-        self.offer(ability, target_refusal.name)
+        self.offer(ability, [it.condition for it in aimed])
         Body(self.ability_function("PERFORM", ability, "aimed: Entity", "depth")).block(
             ability.body
         )
 
-    def offer(self, ability: Ability, target_refusal: str) -> None:
+    def offer(self, ability: Ability, conditions: list[Expression]) -> None:
         """Lists the options of an ability that is not refused outright."""
         out = self.ability_function("OFFER", ability)
         number = self.plan.abilities[ability]
         untargeted = f"add_option({number}, source, 0, 0)"
 
         def offer_target(target: str) -> None:
-            with out.block(f"if not {target_refusal}(actor, source, {target})"):
+            out.names[ability.target] = [target]
+            with out.block(f"if {' and '.join(value(out, it) for it in conditions) or True}"):
                 out.line(f"add_option({number}, source, {target}, 0)")
 
         if not ability.aim:
             out.line(untargeted)
             return
         out.line("offered = Run.option_top")
+        for search in (it for test in conditions for it in _searches_without(test, ability.target)):
+            out.worked_out[search] = out.local("found", value(out, search))
         if isinstance(ability.aim, Expression):
             groups.each(out, ability.aim, offer_target)
         else:
@@ -242,6 +259,18 @@ class RuleLowering:
             groups.push(out, definition.value)
         else:
             out.line(f"return {value(out, definition.value)}")
+
+
+def _searches_without(test: Expression, target: Variable) -> list[Expression]:
+    """The parts of a test that walk a group, and come out the same for every target."""
+    match test:
+        case Connective():
+            return [it for operand in test.operands for it in _searches_without(operand, target)]
+        case Not():
+            return _searches_without(test.operand, target)
+        case Summary() if test.group.type is not Type.PILE and target not in free_variables(test):
+            return [test]
+    return []
 
 
 def _changed(out: Writer, word: str, change: Change) -> str:

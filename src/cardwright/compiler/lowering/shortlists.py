@@ -7,6 +7,7 @@ from operator import and_, or_
 
 from cardwright.language.expression_nodes import (
     Connective,
+    EveryKind,
     Everywhere,
     Expression,
     Filtered,
@@ -17,6 +18,28 @@ from cardwright.language.expression_nodes import (
     Within,
 )
 from cardwright.language.model import Archetype, Tag
+
+#: A condition, and the variable that is its card.
+Test = tuple[Expression, Variable]
+
+
+def conjuncts(condition: Expression) -> list[Expression]:
+    if isinstance(condition, Connective) and condition.operator == "and":
+        return [part for operand in condition.operands for part in conjuncts(operand)]
+    return [condition]
+
+
+def catalogue_tests(group: Expression) -> list[Test] | None:
+    """What a part of the catalogue asks of its cards, in order. None for any other group."""
+    tests: list[Test] = []
+    while isinstance(group, Filtered):
+        tests[:0] = ((test, group.member) for test in conjuncts(group.condition))
+        group = group.group
+    return tests if isinstance(group, EveryKind) else None
+
+
+def _numbers_in(cards: int) -> list[int]:
+    return [number for number, bit in enumerate(reversed(f"{cards:b}")) if bit == "1"]
 
 
 class Shortlists:
@@ -52,9 +75,16 @@ class Shortlists:
                 return self.bounds(test.definition.value, test.definition.parameters[0])
         return 0, self.everyone
 
+    def passing(self, tests: list[Test]) -> list[int]:
+        """The numbers of the cards that may pass all the tests."""
+        return _numbers_in(self.possible(tests))
+
+    def possible(self, tests: list[Test]) -> int:
+        return reduce(and_, (self.bounds(*it)[1] for it in tests), self.everyone)
+
     def place_of(self, cards: int) -> range:
         if cards not in self._places:
             start = len(self.table)
-            self.table += (n for n, bit in enumerate(reversed(f"{cards:b}")) if bit == "1")
+            self.table += _numbers_in(cards)
             self._places[cards] = range(start, len(self.table))
         return self._places[cards]

@@ -4,8 +4,10 @@ import zlib
 from collections.abc import Iterable, Mapping
 
 from cardwright.compiler.core.unit import Unit
+from cardwright.compiler.lowering.offers import ability_list, granted
 from cardwright.compiler.lowering.plan import Plan, zone_mask
-from cardwright.language.expression_nodes import Only, Variable
+from cardwright.compiler.lowering.shortlists import conjuncts
+from cardwright.language.expression_nodes import Only, Operation, Variable, Within
 from cardwright.language.model import (
     Archetype,
     Effect,
@@ -31,6 +33,10 @@ def _references(variables: list[Variable]) -> int:
     return sum(1 << slot for slot, it in enumerate(variables) if it.type.is_reference)
 
 
+def _moment_mask(plan: Plan, parts: Iterable[Part]) -> int:
+    return sum({1 << plan.moments[it.moment] % 32 for it in parts})
+
+
 def _is_innate(rule: Rule, effect: Effect) -> bool:
     if isinstance(rule, Part) and rule.moment.innate:
         return True
@@ -41,6 +47,15 @@ def _is_on_itself(modifier: Modifier) -> bool:
     return isinstance(modifier.group, Only) and modifier.group.member is modifier.me
 
 
+def _minds_own(trigger: Trigger) -> bool:
+    match conjuncts(trigger.condition) if trigger.condition else []:
+        case [Operation(operator="==") as first, *_]:
+            return {first.left, first.right} == {trigger.payload[0], trigger.me}
+        case [Within(subject=subject, group=Only(member=member)), *_]:
+            return subject is trigger.payload[0] and member is trigger.me
+    return False
+
+
 def _changes_private_stat(modifier: Modifier) -> bool:
     return any(isinstance(it.target, Field) and it.target.private for it in modifier.changes)
 
@@ -48,19 +63,10 @@ def _changes_private_stat(modifier: Modifier) -> bool:
 class _Tables:
     def __init__(self, unit: Unit, plan: Plan) -> None:
         self.unit, self.plan = unit, plan
-        self.lists = [0]
-        self.list_starts: dict[tuple[int, ...], int] = {(): 0}
         self.patches: list[int] = []
 
     def table(self, name: str, values: Iterable[int]) -> None:
         self.unit.names[name] = self.unit.memory.table(values)
-
-    def list_of(self, values: Iterable[int]) -> int:
-        key = tuple(values)
-        if key not in self.list_starts:
-            self.list_starts[key] = len(self.lists)
-            self.lists += [*key, 0]
-        return self.list_starts[key]
 
     def put(self, column: str, index: int, value: int | Setting) -> None:
         address = self.unit.names[column].address + index
@@ -74,7 +80,7 @@ class _Tables:
         self.rules(members)
         effects, abilities, events, fields = plan.effects, plan.abilities, plan.events, plan.fields
         self.table(
-            "effect_rules", [self.list_of(plan.rules[r] for r in it.rules) for it in effects]
+            "effect_rules", [plan.list_of(plan.rules[r] for r in it.rules) for it in effects]
         )
         self.table("moment_limit", (it.most for it in plan.moments))
         self.table("effect_entities", (_references(it.captures) for it in effects))
@@ -101,7 +107,7 @@ class _Tables:
             self.put("numbers", index, setting.value)
         for archetype in plan.kinds:
             self.printed_row(archetype)
-        self.table("lists", self.lists)
+        self.table("lists", plan.lists)
         self.table("patches", self.patches)
         self.unit.names["PATCHES"] = len(self.patches) // 2
 
@@ -118,6 +124,7 @@ class _Tables:
                 "rank": layers.index(rule.layer) if isinstance(rule, Modifier) else is_ending,
                 "zones": zone_mask(rule.zones),
                 "member": members.get(rule, 0),
+                "minds_own": -(isinstance(rule, Trigger) and _minds_own(rule)),
                 "watch": plan.reads.masks.get(rule, 0) if isinstance(rule, Modifier) else 0,
                 "reaches_others": isinstance(rule, Modifier) and not _is_on_itself(rule),
                 "is_private": isinstance(rule, Modifier) and _changes_private_stat(rule),
@@ -141,21 +148,21 @@ class _Tables:
         hooked = [rule for rule in rules if plan.hook_of[rule]]
         self.put("kind", row, row)
         self.put("kind_number", row, plan.kinds[archetype])
-        self.put("kind_rules", row, self.list_of(plan.rules[rule] for rule in hooked))
+        self.put("kind_rules", row, plan.list_of(plan.rules[rule] for rule in hooked))
         named = (plan.rules[rule] for rule in rules if plan.effect_of[rule].name)
         givable = (plan.rules[it] for it in rules if not _is_innate(it, plan.effect_of[it]))
-        self.put("kind_givable_rules", row, self.list_of(givable))
-        self.put("kind_named_rules", row, self.list_of(named))
+        self.put("kind_givable_rules", row, plan.list_of(givable))
+        self.put("kind_named_rules", row, plan.list_of(named))
         self.put("kind_zones", row, zone_mask(zone for rule in hooked for zone in rule.zones))
-        granted = dict.fromkeys(rule.ability for rule in rules if isinstance(rule, Grant))
-        self.put("kind_abilities", row, self.list_of(1 + plan.abilities[it] for it in granted))
+        self.put("kind_abilities", row, ability_list(plan, granted(archetype)))
         for zone, place in plan.granting_zones.items():
-            usable = (1 + plan.abilities[it] for it in granted if zone in it.zones)
-            self.put("kind_offers", row + place, self.list_of(usable))
+            self.put("kind_offers", row + place, ability_list(plan, granted(archetype, zone)))
         parts = [rule for rule in rules if isinstance(rule, Part)]
+        self.put("kind_aims", row, _moment_mask(plan, (it for it in parts if it.aim)))
+        self.put("kind_requires", row, _moment_mask(plan, (it for it in parts if it.requirements)))
         for moment in dict.fromkeys(part.moment for part in parts):
             numbers = (plan.rules[part] for part in parts if part.moment is moment)
-            self.put("kind_parts", row + plan.moments[moment], self.list_of(numbers))
+            self.put("kind_parts", row + plan.moments[moment], plan.list_of(numbers))
 
         tags = sum(1 << tag.index for tag in set(archetype.tags))
         for word in range(plan.tag_words):

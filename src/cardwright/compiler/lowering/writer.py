@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 
 from cardwright.compiler.lowering.plan import Plan
 from cardwright.compiler.lowering.shortlists import Shortlists
-from cardwright.language.expression_nodes import Variable
+from cardwright.language.expression_nodes import Expression, Variable
 from cardwright.language.model import Type, Verb
 
 
@@ -49,9 +49,11 @@ class Output:
             function.lines.clear()
         return name
 
+    def texts(self) -> dict[str, str]:
+        return {it.name: "\n".join([*it.lines, " pass\n"]) for it in self.functions if it.lines}
+
     def text(self) -> str:
-        bodies = ([*it.lines, " pass"] if len(it.lines) == 1 else it.lines for it in self.functions)
-        return "".join(f"{line}\n" for body in bodies for line in body)
+        return "".join(self.texts().values())
 
 
 class Writer:
@@ -62,6 +64,8 @@ class Writer:
         self.plan = output.plan
         self.name = name
         self.names: dict[Variable, list[str]] = {}
+        #: Values that were put in locals ahead of a loop.
+        self.worked_out: dict[Expression, str] = {}
         self.count = 0
         self.indent = 1
         #: What must be undone on leaving each open block early, innermost last.
