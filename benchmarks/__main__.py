@@ -65,7 +65,7 @@ parts: dict[str, Callable[[], Iterator[measures.Figure]]] = {
     "spellsource-compile": spellsource.compiling,
     "wagic-tests": lambda: wagic_tests.suite(arguments.wagic),
     "spellsource-speed": lambda: spellsource.playing(spellsource.speed, arguments.games),
-    "spellsource-soak": lambda: spellsource.playing(spellsource.soak, 2 * arguments.games),
+    "spellsource-soak": lambda: spellsource.playing(soak.fuzzed, 2 * arguments.games),
     "table": lambda: table.table(arguments.seconds),
 }
 if unknown := set(arguments.parts) - parts.keys():

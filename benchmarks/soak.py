@@ -1,18 +1,16 @@
 """Random games between random legal decks, over all of Classic's cards."""
 
+import json
 import random
-import time
-from collections import Counter
+import subprocess
 from collections.abc import Iterator, Mapping
-from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import cardwright
-from benchmarks.measures import Figure
+from benchmarks.measures import CARDWRIGHT, Figure
 
 CLASSES = "Druid Hunter Mage Paladin Priest Rogue Shaman Warlock Warrior".split()
-GAMES_A_PAIR = 50
-AUDITED = Path(__file__).with_name("audited.ledger")
 #: Endless deaths are a draw in these rules, which would hide a loop.
 SETTINGS = {"death_round_limit": 1000}
 
@@ -38,32 +36,28 @@ def random_pair(pool: Mapping[str, list[str]], seed: int) -> list[list[str]]:
     return [[f"Class: {hero}", *generator.sample(pool[hero], 30)] for hero in heroes]
 
 
-def random_decks(games: int) -> Iterator[Figure]:
-    rules = cardwright.load(AUDITED)
-    pool = pools(rules.cards)
-
-    def play(seed: int) -> tuple[cardwright.Results, list[list[str]]]:
-        decks = random_pair(pool, seed)
-        results = cardwright.simulate(
-            rules, GAMES_A_PAIR, decks, seed=seed, settings=SETTINGS, jobs=1
+def fuzzed(game: str | Path, games: int) -> Iterator[Figure]:
+    settings = [f"--set={name}={value}" for name, value in SETTINGS.items()]
+    with TemporaryDirectory() as folder:
+        arguments = [str(game), "--games", str(games), *settings, "--out", folder, "--json"]
+        done = subprocess.run(
+            [*CARDWRIGHT, "fuzz", *arguments], stdout=subprocess.PIPE, check=False
         )
-        return results, decks
-
-    started = time.perf_counter()
-    total, used = cardwright.Results(0, (0, 0), 0, 0), Counter[str]()
-    with ThreadPoolExecutor(2) as workers:
-        for results, decks in workers.map(play, range(games // GAMES_A_PAIR)):
-            total += results
-            used.update(card for deck in decks for card in set(deck[1:]))
+    report = json.loads(done.stdout)
     yield (
         "random legal decks",
-        f"{total.games:,} games, {total.failed} failed, {total.draws:,} drawn;"
-        f" {len(used)} cards, each in {min(used.values())} decks or more;"
-        f" {time.perf_counter() - started:.0f} s",
+        f"{report['games']:,} games, {report['law_games']:,} under the engine's laws;"
+        f" {report['cards']['playable']:,} cards playable; {len(report['faults'])} faults",
     )
-    for failure in total.failures:
-        yield f"seed {failure.seed}", str(failure.error)
+    for fault in report["faults"]:
+        places = (f"{Path(it['file']).name}:{it['line']}" for it in fault["lines"][:6])
+        yield f"{fault['kind']} in {fault['games']:,}", f"{fault['message']} at {', '.join(places)}"
 
+
+def random_decks(games: int) -> Iterator[Figure]:
+    yield from fuzzed("classic", games)
+    rules = cardwright.load("classic")
+    pool = pools(rules.cards)
     largest = 0
     for seed in range(games // 100):
         game = rules.new_game(random_pair(pool, seed), seed=seed, log=False)

@@ -6,8 +6,7 @@ import random
 import subprocess
 import sys
 import time
-from collections import Counter
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
@@ -17,11 +16,6 @@ from benchmarks.measures import SETTINGS, Figure
 
 SHARED = Path(__file__).parents[2] / "shared" / "spellsource"
 FOLDERS = (SHARED / "cards", SHARED / "test_cards")
-AUDIT = Path(__file__).with_name("audited_spellsource.ledger")
-GAMES_A_PAIR = 25
-#: Endless deaths are a draw in these rules, which would hide a loop.
-ENDLESS = {"death_round_limit": 1000}
-_PLAYABLE = {"Minion", "Spell", "Weapon", "Hero"}
 _LOADING = (
     "import sys, cardwright; cardwright.load(sys.argv[1]).new_game(sys.argv[2:], any_deck=True)"
 )
@@ -109,86 +103,6 @@ def speed(pack: Path, games: int) -> Iterator[Figure]:
         here, there = (median(it[side][number] for it in runs) for side in (0, 1))
         ratio = median(a[number] / b[number] for a, b in runs)
         yield f"{unit} per CPU-second", f"{here:,.0f}; Classic {there:,.0f}; ratio {ratio:.2f}"
-
-
-class Decks:
-    """Decks of any cards that can be played, tokens too, each with a hero of its own choosing."""
-
-    def __init__(self, cards: Mapping[str, cardwright.Card]) -> None:
-        self.heroes = [name for name, it in cards.items() if "Starter" in it.tags]
-        self.cards = [
-            name
-            for name, it in cards.items()
-            if _PLAYABLE & set(it.tags) and name not in self.heroes
-        ]
-
-    def pair(self, seed: int) -> list[cardwright.Deck]:
-        generator = random.Random(seed)
-        return [
-            cardwright.Deck(
-                "random",
-                tuple(generator.sample(self.cards, min(30, len(self.cards)))),
-                (("Class", generator.choice(self.heroes)),),
-                exempt=True,
-            )
-            for _ in range(2)
-        ]
-
-
-def audited(pack: Path, folder: Path) -> cardwright.Rules:
-    path = folder / "audited.ledger"
-    path.write_text(f'use "{pack.resolve().as_posix()}"\n{AUDIT.read_text("utf-8")}', "utf-8")
-    return cardwright.load(path)
-
-
-def keeps_the_laws(rules: cardwright.Rules, decks: list[cardwright.Deck], seed: int) -> bool:
-    """A game goes on alike from its bytes, and a sample of a view shows its player the same."""
-    game, generator = rules.new_game(decks, seed=seed, log=False), random.Random(seed)
-    while not game.over:
-        assert game.player is not None
-        twin, view = rules.restore(game.to_bytes(), log=False), game.view(game.player)
-        if view.sample(seed).view(game.player).key != view.key:
-            return False
-        option = generator.choice(game.options()).text
-        game.apply(option)
-        twin.apply(option)
-        if twin != game:
-            return False
-    return True
-
-
-def soak(pack: Path, games: int) -> Iterator[Figure]:
-    rules = audited(pack, pack.parent)
-    decks, used = Decks(rules.cards), Counter[str]()
-    total, causes = cardwright.Results(0, (0, 0), 0, 0), Counter[str]()
-    for seed in range(games // GAMES_A_PAIR):
-        pair = decks.pair(seed)
-        results = cardwright.simulate(
-            rules, GAMES_A_PAIR, pair, seed=seed, settings=ENDLESS, jobs=1
-        )
-        total += results
-        used.update(card for deck in pair for card in deck.cards)
-        causes.update(_cause(it.error) for it in results.failures)
-    yield (
-        "random decks",
-        (
-            f"{total.games:,} games, {total.failed} failed, {total.draws:,} drawn;"
-            f" {len(used):,} of {len(decks.cards):,} cards, each in {min(used.values())}+ decks"
-        ),
-    )
-    yield from ((f"{count} failed", cause) for cause, count in causes.most_common())
-    watched = range(games // 1000)
-    broken = [it for it in watched if not keeps_the_laws(rules, decks.pair(it), it)]
-    yield (
-        "restored and sampled at every decision",
-        f"{len(watched)} games; seeds that differ: {broken}",
-    )
-
-
-def _cause(error: cardwright.LimitError) -> str:
-    places = dict.fromkeys(f"{Path(it.file).name}:{it.line}" for it in error.lines)
-    audit = any(it.startswith("audited") for it in places)
-    return f"{'a broken law' if audit else 'a limit'} at {', '.join(list(places)[:6])}"
 
 
 def playing(measure: Callable[[Path, int], Iterator[Figure]], games: int) -> Iterator[Figure]:

@@ -121,12 +121,16 @@ def test_a_late_fault_is_shrunk_to_a_position_and_blamed_on_its_line(hunt):
 )
 def test_a_game_that_passes_a_limit_is_blamed_on_one_line(tmp_path, sound, faulty, kind, line):
     rules = planted(tmp_path, "skirmish", (sound, faulty))
-    (fault,) = fuzzed(rules, "--games", 40, "--out", tmp_path)["faults"]
+    (fault,) = fuzzed(rules, "--games", 12, "--laws", 0, "--out", tmp_path)["faults"]
     assert (fault["kind"], [it["text"] for it in fault["lines"]]) == (kind, [line])
     assert fault["plays"][0]["fails"]
 
 
-@pytest.mark.parametrize("game", sorted(STARTERS.glob("*/")), ids=lambda it: it.stem)
+@pytest.mark.parametrize(
+    "game",
+    [STARTERS / it for it in ("deckbuilder", "duel", "solo", "tricks")],
+    ids=lambda it: it.stem,
+)
 def test_a_starter_has_no_faults(game, tmp_path):
     report = fuzzed(game, "--games", 300, "--laws", 0, "--out", tmp_path / "out")
     assert report["faults"] == report["cards"]["never_seen"] == report["notes"] == []

@@ -1,12 +1,14 @@
 """What must be so at every decision of Classic, whatever the decks."""
 
+import json
 import os
 import random
 
 import pytest
+from support import command
 
 import cardwright
-from benchmarks.soak import AUDITED, SETTINGS, pools, random_pair
+from benchmarks.soak import SETTINGS, pools, random_pair
 
 #: Raise it for a long run.
 GAMES = int(os.environ.get("RANDOM_DECK_GAMES", "60"))
@@ -49,18 +51,12 @@ def test_every_position_is_sound(classic):
             game.apply(generator.choice(game.options()))
 
 
-def test_no_game_fails_or_breaks_an_audit():
-    classic = cardwright.load(AUDITED)
-    pool = pools(classic.cards)
-    assert len({card for cards in pool.values() for card in cards}) == 382
-    for seed in range(4 * GAMES):
-        decks = random_pair(pool, seed)
-        results = cardwright.simulate(classic, 50, decks, seed=seed, settings=SETTINGS, jobs=1)
-        assert results.failures == ()
-
-
-def test_the_audit_fails_a_game_that_breaks_it():
-    rules = cardwright.load(AUDITED)
-    decks = random_pair(pools(rules.cards), 0)
-    with pytest.raises(cardwright.LimitError, match="object unless"):
-        cardwright.simulate(rules, 5, decks, settings={"most_in_hand": 3})
+def test_no_game_fails_or_breaks_an_invariant(classic):
+    cards = {card for cards in pools(classic.cards).values() for card in cards}
+    assert len(cards) == 382
+    settings = [f"--set={name}={value}" for name, value in SETTINGS.items()]
+    done = command("fuzz", "classic", "--games", 100 * GAMES, *settings, "--laws=0", "--json")
+    report = json.loads(done.stdout)
+    assert report["faults"] == report["cards"]["never_seen"] == []
+    assert report["invariants"] > 0
+    assert report["cards"]["playable"] > len(cards)

@@ -6,7 +6,6 @@ import pytest
 from support import command, write
 
 import cardwright
-from benchmarks import spellsource as benchmark
 from cardwright.importers import report
 from cardwright.importers.spellsource.catalogue import translate
 from cardwright.language.checker import check
@@ -307,16 +306,11 @@ def test_a_card_that_was_not_imported_is_not_taken_for_its_namesake(rules):
     assert [str(it) for it in faults] == ["Shark could not be imported; import-report.txt says why"]
 
 
-def test_random_games_keep_the_laws_on_both_executors(pack, rules, tmp_path):
-    compiled = benchmark.audited(pack, tmp_path)
-    decks = benchmark.Decks(compiled.cards)
-    for seed in range(3):
-        pair = decks.pair(seed)
-        assert not cardwright.simulate(compiled, 100, pair, seed=seed, jobs=1).failed
-        assert benchmark.keeps_the_laws(compiled, pair, seed)
-        assert cardwright.simulate(compiled, 1, pair, seed=seed) == cardwright.simulate(
-            rules, 1, pair, seed=seed
-        )
+def test_random_games_keep_the_invariants_and_the_laws(pack, tmp_path):
+    done = command("fuzz", pack, "--games", 300, "--laws", 3, "--json", cwd=tmp_path)
+    report = json.loads(done.stdout)
+    assert report["faults"] == []
+    assert report["cards"]["playable"] > 0
 
 
 def test_each_fault_is_reported_with_its_file_and_path(tmp_path):

@@ -141,8 +141,12 @@ def _show_finding(finding: "Finding", paths: list[Path]) -> None:
         if example.culprit:
             print(f"  broken by {quoted(example.culprit)}{share}")
         origin = f", from {counted(example.decisions, 'decision')}" if example.decisions else ""
+        if example.answers > example.steps:
+            origin = f" that make {example.answers:,} decisions{origin}"
         warning = "" if example.fails else "; it leads to the fault, but does not fail for it"
         print(f"  {path.as_posix()}: {counted(example.steps, 'step')}{origin}{warning}")
+    if finding.kind == "unplayable":
+        print(f"  hint: if that is meant, pass `--ignore {finding.name}`")
     print()
 
 
@@ -157,6 +161,7 @@ def _data(outcome: "Outcome", written: list[list[Path]]) -> dict[str, Any]:
                 {
                     "file": path.as_posix(),
                     "steps": it.steps,
+                    "decisions": it.answers,
                     "fails": it.fails,
                     "games": it.games,
                     "broken_by": _place(it.culprit) if it.culprit else None,

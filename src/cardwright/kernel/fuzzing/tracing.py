@@ -5,6 +5,8 @@ from cardwright.kernel.fuzzing.layout import Trace, line_has_run, line_runs
 from cardwright.kernel.fuzzing.linked import TRACED_LINES, first_broken
 from cardwright.kernel.layout import Run, buffer
 
+HASTE = 8
+
 
 @export
 def start_tracing(invariant: int, has_begun: int) -> int:
@@ -50,6 +52,8 @@ def trace_end(line: int) -> None:
 def follow_line(line: int, is_starting: int) -> None:
     """What is found as a statement starts was done by the one before it."""
     line_runs[line] += is_starting
+    # A loop is plain to see long before the limit, so this hastens it.
+    Run.steps -= HASTE * (Trace.invariant < 0)
     if Trace.invariant >= 0:
         steps = Run.steps
         is_broken = first_broken(Trace.invariant, 1) == Trace.invariant

@@ -36,6 +36,8 @@ class Example:
     #: The decisions of the game that it was shrunk from.
     decisions: int = 0
     is_set_up: bool = False
+    #: The decisions that it makes, which a `repeat` can make more than its steps.
+    answers: int = 0
 
 
 @dataclass
@@ -134,9 +136,10 @@ class Investigator:
         if cause == ENDLESS:
             bench.replay(case)
             self._whereabouts = [self._manifest.sites[bench.status.prompt]]
-        is_set_up = any(isinstance(it, cases.Edit) for it in case.steps)
         told = message or f"a fault of this kind ({cause.kind}) that no play repeats"
-        return Example(lines, steps, bool(message), 0, told, cause.culprit, is_set_up=is_set_up)
+        answers = sum(not isinstance(it, cases.Edit) for it in case.steps)
+        is_set_up = answers < len(case.steps)
+        return Example(lines, steps, bool(message), 0, told, cause.culprit, 0, is_set_up, answers)
 
     def _said(self, failure: StepFailed, cause: Cause) -> str:
         """What is wrong, or "" if the play fails for another cause."""
@@ -179,5 +182,5 @@ class Investigator:
         lines = PlayWriter(bench).lines(case)
         message = f"a law of the engine fails, which is a fault in Cardwright: {law}"
         steps = failure_of(self._variant, lines)[1]
-        example = Example(lines, steps, False, len(games), message, decisions=len(taken))
+        example = Example(lines, steps, False, len(games), message, answers=len(taken))
         return Finding("law", law, message, len(games), [], [example])

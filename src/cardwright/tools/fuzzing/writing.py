@@ -57,7 +57,7 @@ class PlayWriter:
     def _set_up(self, case: Case) -> Iterator[str]:
         table, manifest = case.table, self._manifest
         yield f"players {table.players}"
-        yield f"seed {case.seed}" if case.seed < 2**31 else f'seed "{case.seed}"'
+        yield f'seed "{case.seed}"'
         for name, value in self._rules._named(table.tuning).items():
             yield f"tune {name} = {value}"
         for seat, deck in enumerate(table.decks):
