@@ -49,3 +49,13 @@ def test_an_observation_has_only_the_seats_own_bid():
 def test_a_bot_with_the_score_beats_random_bidders(players):
     bots = ["greedy:2", *["random"] * (players - 1)]
     assert cardwright.simulate(rules_of(FLOTSAM), 10, bots=bots, seed=1).wins[0] >= 7
+
+
+def test_the_finds_texts_are_generated():
+    cards = rules_of(FLOTSAM).cards
+    assert cards["Gull"].text == (
+        "When you take this, each other player with the most pearls loses 4 pearls."
+    )
+    assert cards["HermitCrab"].text == (
+        "When you take this, put a friendly piece of junk into the next player's haul."
+    )

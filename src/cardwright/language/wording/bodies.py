@@ -134,7 +134,10 @@ def _clauses(speaker: Speaker, statement: Statement) -> list[Clause]:
         case statements.Count():
             ends = (steps.said(speaker, it) for it in (statement.lowest, statement.highest))
             opening = "for each number from {} to {}".format(*ends)
-            return [Clause(introduced(opening, prose(block(speaker, statement.body[1:]))), True)]
+            number, *body = statement.body
+            assert isinstance(number, statements.Let)
+            speaker.results[number.variable] = "that number"
+            return [Clause(introduced(opening, prose(block(speaker, body))), apart=True)]
         case statements.Repeat():
             return _repeat(speaker, statement)
         case statements.While():
