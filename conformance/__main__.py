@@ -1,6 +1,7 @@
 """python -m conformance (recorded DIR | spellsource DIR --cards DIR...) [--known FILE]"""
 
 import argparse
+import gc
 import sys
 import tomllib
 from pathlib import Path
@@ -39,6 +40,8 @@ def main() -> int:
     except (OSError, ValueError) as error:
         parser.error(f"{arguments.known}: {error}")
 
+    # As the command does: compiling makes many objects that all stay alive.
+    gc.set_threshold(200_000, 20, 20)
     files = sorted(arguments.folder.rglob("*.json"))
     if not files:
         print(f"{arguments.folder}: there are no .json files here", file=sys.stderr)

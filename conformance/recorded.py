@@ -48,11 +48,13 @@ def differences(files: Iterable[Path]) -> Iterator[tuple[Path, str]]:
 def replay(rules: cardwright.Rules, record: Record) -> None:
     decks = [[f"Class: {it['class']}", *it["deck"]] for it in record["players"]]
     game = rules.new_game(decks, seed=0, settings=SETTINGS, log=False)
-    compare(game, record["start"], "at the start")
+    views = compare(game, record["start"], "at the start")
     for number, step in enumerate(record["steps"]):
         where = f"step {number} {json.dumps(step['do'])}"
-        perform(game, step["do"], where)
-        compare(game, step["then"], f"after {where}")
+        if game.over:
+            raise Difference(f"{where}: the game is over")
+        perform(game, views[game.player], step["do"], where)
+        views = compare(game, step["then"], f"after {where}")
 
 
 def cards_in(player: Entity, pile: str) -> list[Entity]:
@@ -70,8 +72,7 @@ def handles(option: Option) -> tuple[int | None, ...]:
     return tuple(it.handle if it else None for it in (option.card, option.target))
 
 
-def perform(game: Game, action: Record, where: str) -> None:
-    view = game.view(game.player)
+def perform(game: Game, view: View, action: Record, where: str) -> None:
     player = view.players[view.seat]
     ability, card = "EndTurn", None
     if action["kind"] == "play":
@@ -99,8 +100,7 @@ def perform(game: Game, action: Record, where: str) -> None:
         raise Difference(f"{where}: no position was asked for")
 
 
-def state_of(game: Game) -> Record:
-    views = [game.view(seat) for seat in range(game.players)]
+def state_of(game: Game, views: list[View]) -> Record:
     active = views[0].active
     assert active is not None
     options = views[active].options
@@ -146,6 +146,9 @@ def unequal(recorded: Any, ours: Any, path: str) -> Iterator[str]:
         yield f"{path.lstrip('.')} is recorded as {json.dumps(recorded)}, but is {json.dumps(ours)}"
 
 
-def compare(game: Game, recorded: Record, where: str) -> None:
-    if found := list(unequal(recorded, state_of(game), "")):
-        raise Difference(f"{where}:" + "".join(f"\n  {it}" for it in found))
+def compare(game: Game, recorded: Record, where: str) -> list[View]:
+    """Gives each seat's view, which the next step is chosen from."""
+    views = [game.view(seat) for seat in range(game.players)]
+    if recorded != (ours := state_of(game, views)):
+        raise Difference(f"{where}:" + "".join(f"\n  {it}" for it in unequal(recorded, ours, "")))
+    return views

@@ -21,6 +21,7 @@ from cardwright.engine.loading import Executor, executable_for
 from cardwright.engine.machine import Executable, Machine, Trapped, Tuning, seed_words
 from cardwright.engine.options import OptionReader
 from cardwright.engine.settings import SettingValue, shown, tuning_for
+from cardwright.engine.views import RowReader
 from cardwright.language.diagnostics import Diagnostic, InputError, Report, Span
 from cardwright.language.packs import Bundle, bundle_of
 
@@ -60,6 +61,7 @@ class Rules:
         self._executable = executable or executable_for(bundle, executor)
         self._manifest = self._executable.manifest
         self._option_reader = OptionReader(self._manifest)
+        self._row_reader = RowReader(self._manifest)
         self._local = threading.local()
         self._verdicts: dict[object, tuple[int, ...]] = {}
         self._tables: dict[object, tuple[Table, list[DeckLike]]] = {}

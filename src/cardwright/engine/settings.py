@@ -67,13 +67,16 @@ def changed_setting(
 ) -> tuple[int, int]:
     """The index of a setting, and the number that stands for the value."""
     names = [setting.name for setting in known]
+    if name in names:
+        index = names.index(name)
+        return index, _encoded(known[index], value.strip(), span)
     folded = [it.casefold() for it in names]
     if name.casefold() not in folded:
         hint = suggestion(name, names) or "these rules have none"
         if (last := name.rpartition(".")[2].casefold()) in folded:
             hint = f"`{names[folded.index(last)]}` is an option: put it above every `[Card]` line"
         raise problem("unknown-name", f"there is no option or number `{name}`", span, hint)
-    index = names.index(name) if name in names else folded.index(name.casefold())
+    index = folded.index(name.casefold())
     return index, _encoded(known[index], value.strip(), span)
 
 

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import compress, islice
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from cardwright.compiler.manifest import Manifest
 from cardwright.engine.hearing import Heard
@@ -17,6 +17,8 @@ from cardwright.language.diagnostics import CardwrightError
 if TYPE_CHECKING:
     from cardwright.engine.game import Game
     from cardwright.engine.rules import Rules
+
+_READINGS_KEPT = 512
 
 
 @dataclass(frozen=True)
@@ -158,6 +160,8 @@ class RowReader:
         self.manifest = manifest
         self._tag_words = (len(manifest.tags) + 31) // 32
         self._tags: dict[tuple[int, ...], frozenset[str]] = {}
+        #: Most entities are as they were at the last reading. Rows share these, and change none.
+        self._fields: dict[tuple[str, tuple[int, ...]], dict[str, int | Ref | None]] = {}
         self._names = [it.name for it in manifest.fields]
         self._links = [(n, it.name) for n, it in enumerate(manifest.fields) if it.role == "link"]
         #: Which of the fields a card, a player and the game keep.
@@ -174,7 +178,8 @@ class RowReader:
             game = game or handle
             tags = self._tags_in(tuple(islice(words, self._tag_words)))
             per = "game" if handle == game else "player" if holder == handle else "entity"
-            fields = self._fields_in(tuple(islice(words, 2 * len(self._names))), per)
+            numbers = tuple(islice(words, 2 * len(self._names)))
+            fields = self._fields.get((per, numbers)) or self._fields_in(numbers, per)
             effects = tuple(map(manifest.effects.__getitem__, iter(words.__next__, NOBODY)))
             piles = {
                 it: tuple(islice(words, size)) for it in manifest.piles if (size := next(words))
@@ -184,10 +189,12 @@ class RowReader:
         return rows
 
     def _tags_in(self, words: tuple[int, ...]) -> frozenset[str]:
-        if words not in self._tags:
+        tags = self._tags.get(words)
+        if tags is None:
             bits = sum((word & 0xFFFFFFFF) << 32 * place for place, word in enumerate(words))
-            self._tags[words] = frozenset(compress(self.manifest.tags, map(int, f"{bits:b}"[::-1])))
-        return self._tags[words]
+            tags = frozenset(compress(self.manifest.tags, map(int, f"{bits:b}"[::-1])))
+            _keep(self._tags, words, tags)
+        return tags
 
     def _fields_in(self, words: tuple[int, ...], per: str) -> dict[str, int | Ref | None]:
         known, values = words[::2], words[1::2]
@@ -200,11 +207,18 @@ class RowReader:
         for place, name in self._links:
             if name in fields:
                 fields[name] = reference(self.manifest, known[place], values[place])
+        _keep(self._fields, (per, words), fields)
         return fields
 
 
+def _keep(kept: dict[Any, Any], key: object, value: object) -> None:
+    if len(kept) >= _READINGS_KEPT:
+        kept.clear()
+    kept[key] = value
+
+
 def rows_of(view: View) -> dict[int, Row]:
-    return RowReader(view._manifest).read(iter(words_of(view._content)[1:]))
+    return view._rules._row_reader.read(iter(words_of(view._content)[1:]))
 
 
 def loose_in(rows: Mapping[int, Row]) -> list[int]:

@@ -37,10 +37,11 @@ class Cursor:
         """Whether these words come next, in this order."""
         if self.tokens[self.position].text != words[0]:
             return False
-        return all(self.peek(ahead).text == word for ahead, word in enumerate(words))
+        return len(words) == 1 or all(self.peek(n).text == it for n, it in enumerate(words))
 
     def accept(self, *words: str) -> bool:
-        if not self.at(*words):
+        # The first test saves a call, in the commonest step of all.
+        if self.tokens[self.position].text != words[0] or not self.at(*words):
             return False
         self.position += len(words)
         return True

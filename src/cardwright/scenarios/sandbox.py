@@ -39,10 +39,14 @@ class Sandbox:
             seats = checked_players(self._workshop, players or fewest, Span("players"))
         report.raise_if_any()
         self._seats, self._seed = seats, seed
-        self.reset()
+        self._set_the_table()
 
     def reset(self) -> None:
         """Clear the table and forget all names. It is far quicker than a new `Sandbox`."""
+        self._director.stage.strike()
+        self._set_the_table()
+
+    def _set_the_table(self) -> None:
         self._scope = play_scope(self._seats)
         assert self._scope.pins is not None
         stage = Stage(self._workshop, self._workshop.compiler.links, self._seats, self._seed)
