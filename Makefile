@@ -2,6 +2,8 @@
 PYTHON ?= python3
 BIN := .venv/bin
 PAGE_TOOLS := .venv/page-tools/node_modules/.bin
+# Without bytecode, each of the tests' many processes would compile all that it imports.
+unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: demo test lint bench
 
@@ -11,7 +13,7 @@ demo: .venv/installed
 	$(BIN)/cardwright simulate classic --deck mage --deck warrior --games 100000 --seed 1
 
 test: .venv/developing
-	$(BIN)/pytest -n auto
+	$(BIN)/pytest -n auto --dist worksteal
 
 lint: .venv/developing .venv/page-tools
 	$(BIN)/ruff check .
@@ -31,8 +33,10 @@ bench: .venv/developing
 	$(BIN)/pip install --quiet --editable .
 	touch $@
 
+# uv takes a tenth of pip's time over these.
 .venv/developing: .venv/installed
-	$(BIN)/pip install --quiet --editable ".[dev]"
+	$(BIN)/pip install --quiet uv
+	$(BIN)/uv pip install --quiet --python .venv --editable ".[dev]"
 	touch $@
 
 # They only check the page, which is served as it is written.

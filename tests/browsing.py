@@ -22,8 +22,10 @@ def find_chromium():
     return next(filter(None, map(shutil.which, names)), None)
 
 
-def launch(playwright):
-    return playwright.chromium.launch(executable_path=find_chromium(), args=_FLAGS)
+def launch(playwright, whole=False):
+    """The headless shell is the same engine without the browser around it, at half the cost."""
+    shell = not whole and "CHROMIUM" not in os.environ and shutil.which("chromium-headless-shell")
+    return playwright.chromium.launch(executable_path=shell or find_chromium(), args=_FLAGS)
 
 
 class Visitor:

@@ -1,4 +1,5 @@
 import fcntl
+import gc
 import os
 from pathlib import Path
 
@@ -11,6 +12,11 @@ from cardwright.language.checker import allow_deep_recursion
 # Raised once, here: Hypothesis objects to a change in the middle of a test.
 allow_deep_recursion()
 
+# Compiling makes many objects that all stay alive, and a test's matrices are too small to share
+# out: BLAS's threads would only spin, on cores that other workers need.
+gc.set_threshold(100_000, 10, 5)
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+
 ROOT = Path(__file__).resolve().parent.parent
 
 settings.register_profile(
@@ -21,6 +27,11 @@ settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")
+
+
+def pytest_collection_finish():
+    """The modules that have been imported are never garbage."""
+    gc.freeze()
 
 
 @pytest.fixture(scope="session")

@@ -9,12 +9,13 @@ from serving import Server
 
 # Playwright keeps an event loop running, which must be gone before other modules' tests start one.
 @pytest.fixture(scope="module")
-def browser():
+def browser(request):
     if not find_chromium():
         if os.environ.get("CI"):
             pytest.fail("CI needs Chromium")
         pytest.skip("Chromium is not on PATH, or named by CHROMIUM")
-    with sync_playwright() as playwright, contextlib.closing(launch(playwright)) as launched:
+    whole = getattr(request.module, "NEEDS_WHOLE_BROWSER", False)
+    with sync_playwright() as playwright, contextlib.closing(launch(playwright, whole)) as launched:
         yield launched
 
 

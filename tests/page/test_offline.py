@@ -12,6 +12,8 @@ from exporting import VAULT, export
 from playwright.sync_api import expect
 from serving import replace_in
 
+#: The headless shell installs no apps, and so would find no fault with any.
+NEEDS_WHOLE_BROWSER = True
 BASE = "games/a b/"
 #: Painting is most of the cost.
 CHEAP = {"reduced_motion": "reduce", "device_scale_factor": 0.25}
