@@ -21,7 +21,7 @@ GOOD = (ROOT / "tests" / "records" / "version-1.cwr").read_bytes()
 # Read as docs/replays.md describes it.
 SPLIT = 60 + int.from_bytes(GOOD[20:24], "little")
 STORY, MODULE = json.loads(lzma.decompress(GOOD[60:SPLIT])), lzma.decompress(GOOD[SPLIT:])
-MANIFEST = json.loads(guarded._custom_section(MODULE, SECTION.encode()))
+MANIFEST = json.loads(guarded.section_named(MODULE, SECTION.encode()))
 
 
 @pytest.fixture
