@@ -1,4 +1,4 @@
-"""What the verbs that play many games share: options, progress, and how a run can stop."""
+"""What the verbs that play many games share: decks, progress, and how a run can stop."""
 
 import signal
 import sys
@@ -8,11 +8,11 @@ from contextlib import ExitStack, contextmanager, redirect_stdout
 from functools import partial
 from itertools import count
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, NoReturn
+from typing import TYPE_CHECKING, Any, NoReturn
 
 import typer
 
-from cardwright.cli.output import counted, diagnostic_data, print_errors, print_json
+from cardwright.cli.output import counted, print_errors, print_json, report_error
 
 if TYPE_CHECKING:
     from cardwright.bots.protocol import BotError
@@ -25,48 +25,6 @@ if TYPE_CHECKING:
     from cardwright.language.diagnostics import InputError
 
     Replayer = Job | Callable[[int], Game]
-
-Decks = Annotated[
-    list[str] | None,
-    typer.Option(
-        "--deck",
-        "--decks",
-        metavar="DECK",
-        help="A deck list, a code, or a folder of lists. Give one for each seat, or a folder: "
-        "all of its decks then meet one another.",
-    ),
-]
-AnyDeck = Annotated[
-    bool, typer.Option("--any-deck", help="Play decks that break the deck-building rules.")
-]
-Bots = Annotated[
-    list[str] | None,
-    typer.Option(
-        "--bot",
-        metavar="BOT",
-        help="random, simple, greedy, search, search:2000, search:50ms, a strategy's name or "
-        "file, or module:Class. Give one for all seats, or one for each. [default: random]",
-    ),
-]
-Seed = Annotated[int, typer.Option(min=0, max=2**32 - 1, metavar="S", help="Fixes every game.")]
-Players = Annotated[int | None, typer.Option(metavar="N", help="How many sit at the table.")]
-Jobs = Annotated[
-    int | None, typer.Option(min=1, max=1024, metavar="J", help="[default: all cores]")
-]
-Assignments = Annotated[
-    list[str] | None,
-    typer.Option("--set", metavar="NAME=VALUE", help="A game option, or a card's number."),
-]
-Cluster = Annotated[
-    str | None, typer.Option(metavar="ADDRESS", help="Play on this Dask scheduler's workers.")
-]
-Checkpoint = Annotated[
-    str | None,
-    typer.Option(
-        metavar="DIR",
-        help="Keep finished games here, even after the run. [default: in the cache, until the end]",
-    ),
-]
 
 #: What a shell reports for a command that Ctrl-C has ended.
 _INTERRUPTED = 130
@@ -102,9 +60,7 @@ def need_extra(as_json: bool, extra: str = "lab") -> None:
 
 
 def refuse(error: "InputError | LimitError", as_json: bool) -> NoReturn:
-    if as_json:
-        print_json({"errors": [diagnostic_data(it) for it in error.diagnostics]})
-    print_errors([error])
+    report_error(error, as_json)
     codes = {it.code for it in error.diagnostics}
     if "illegal-deck" in codes:
         print("`--any-deck` plays illegal decks all the same", file=sys.stderr)

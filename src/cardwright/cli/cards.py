@@ -8,15 +8,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from cardwright.cli.output import (
-    AsJson,
-    TuningFile,
-    counted,
-    diagnostic_data,
-    print_errors,
-    print_json,
-)
-from cardwright.cli.simulate import settings_from
+from cardwright.cli import options
+from cardwright.cli.output import AsJson, counted, fail, print_json
 
 if TYPE_CHECKING:
     from cardwright.engine.cards import Card
@@ -36,7 +29,7 @@ _COLUMN_SHARE = 4
 
 
 def cards(
-    game: Annotated[str, typer.Argument(metavar="GAME", help="A shipped pack's name, or a path.")],
+    game: options.Game,
     words: Annotated[
         list[str] | None,
         typer.Argument(metavar="WORDS", help="Only cards with these in their name or text."),
@@ -52,11 +45,8 @@ def cards(
         list[str] | None,
         typer.Option("--where", metavar="TEST", help="A test of a number, such as 'cost<=3'."),
     ] = None,
-    assignments: Annotated[
-        list[str] | None,
-        typer.Option("--set", metavar="NAME=VALUE", help="A game option, or a card's number."),
-    ] = None,
-    tuning: TuningFile = None,
+    assignments: options.Assignments = None,
+    tuning: options.TuningFile = None,
     everything: Annotated[
         bool, typer.Option("--all", help="Include archetypes that are not cards to a player.")
     ] = False,
@@ -74,19 +64,14 @@ def cards(
     from cardwright.language.diagnostics import InputError
     from cardwright.language.titles import folded
 
-    settings, tests = (
-        settings_from(assignments or [], tuning, as_json),
-        [_test(it) for it in bounds or []],
-    )
+    settings = options.settings_from(assignments, tuning, as_json)
+    tests = [_test(it) for it in bounds or []]
     try:
         rules = load(game)
         printed = rules.cards_with(settings)
         _check_names(printed, [*(tags or []), *(not_tags or [])], [it[0] for it in tests])
     except InputError as error:
-        if as_json:
-            print_json({"errors": [diagnostic_data(it) for it in error.diagnostics]})
-        print_errors([error])
-        raise typer.Exit(1) from None
+        fail(error, as_json)
 
     def is_wanted(card: "Card") -> bool:
         own = {tag.casefold() for tag in card.tags}

@@ -4,30 +4,16 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from cardwright.cli.batches import (
-    AnyDeck,
-    Bots,
-    Checkpoint,
-    Cluster,
-    Decks,
-    Jobs,
-    Players,
-    Seed,
-    listed_decks,
-    need_extra,
-    running,
-    save_each,
-    say_skipped,
-)
+from cardwright.cli import options
+from cardwright.cli.batches import listed_decks, need_extra, running, save_each, say_skipped
 from cardwright.cli.output import AsJson, counted, print_json, print_table
-from cardwright.cli.simulate import settings_from
 
 if TYPE_CHECKING:
     from cardwright.lab.comparing import Comparison
 
 
 def compare(
-    game: Annotated[str, typer.Argument(metavar="GAME", help="A shipped pack's name, or a path.")],
+    game: options.Game,
     new_game: Annotated[
         str | None, typer.Argument(metavar="[NEW_GAME]", help="The change: other rules.")
     ] = None,
@@ -58,9 +44,9 @@ def compare(
             help="Both sides' tuning, unless `--tuning` replaces it.",
         ),
     ] = None,
-    decks: Decks = None,
-    any_deck: AnyDeck = False,
-    bots: Bots = None,
+    decks: options.Decks = None,
+    any_deck: options.AnyDeck = False,
+    bots: options.Bots = None,
     also_bot: Annotated[
         str | None,
         typer.Option(metavar="BOT", help="Compare again with this bot, and warn if they disagree."),
@@ -80,11 +66,11 @@ def compare(
             metavar="POINTS", help="Stop once every win rate's change is known this well."
         ),
     ] = None,
-    seed: Seed = 0,
-    players: Players = None,
-    jobs: Jobs = None,
-    cluster: Cluster = None,
-    checkpoint: Checkpoint = None,
+    seed: options.Seed = 0,
+    players: options.Players = None,
+    jobs: options.Jobs = None,
+    cluster: options.Cluster = None,
+    checkpoint: options.Checkpoint = None,
     as_json: AsJson = False,
 ) -> None:
     """Say what a change does, by playing the same games before and after it.
@@ -110,9 +96,9 @@ def compare(
     from cardwright.lab.failures import Failures
     from cardwright.lab.sides import Change
 
-    before = settings_from(base_assignments or [], base_tuning, as_json)
-    kept = before if tuning is None else settings_from(base_assignments or [])
-    after = overlaid(kept, settings_from(assignments or [], tuning, as_json))
+    before = options.settings_from(base_assignments, base_tuning, as_json)
+    kept = before if tuning is None else options.settings_from(base_assignments)
+    after = overlaid(kept, options.settings_from(assignments, tuning, as_json))
     failures = Failures()
     with running(jobs, cluster, checkpoint, as_json) as runner:
         lists = listed_decks(decks, bots)

@@ -6,19 +6,11 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from cardwright.cli.output import (
-    AsJson,
-    TuningFile,
-    counted,
-    diagnostic_data,
-    print_errors,
-    print_json,
-)
-from cardwright.cli.simulate import settings_from
+from cardwright.cli import options
+from cardwright.cli.output import AsJson, counted, diagnostic_data, fail, print_errors, print_json
 
 if TYPE_CHECKING:
     from cardwright.engine.deck_faults import DeckFault
-    from cardwright.engine.deck_writing import DeckForm
     from cardwright.engine.decks import Deck
     from cardwright.engine.rules import Rules
 
@@ -29,11 +21,8 @@ class Form(StrEnum):
     clipboard = "clipboard"
 
 
-_FORMS: "dict[Form, DeckForm]" = {Form.list: "list", Form.code: "code", Form.clipboard: "clipboard"}
-
-
 def deck(
-    game: Annotated[str, typer.Argument(metavar="GAME", help="A shipped pack's name, or a path.")],
+    game: options.Game,
     decks: Annotated[
         list[str],
         typer.Argument(metavar="DECK", help="A file, a deck of the pack's, or a deck code."),
@@ -41,11 +30,8 @@ def deck(
     form: Annotated[
         Form | None, typer.Option("--as", help="Print each deck in this form.", show_default=False)
     ] = None,
-    assignments: Annotated[
-        list[str] | None,
-        typer.Option("--set", metavar="NAME=VALUE", help="A game option, or a card's number."),
-    ] = None,
-    tuning: TuningFile = None,
+    assignments: options.Assignments = None,
+    tuning: options.TuningFile = None,
     as_json: AsJson = False,
 ) -> None:
     """Say whether decks are legal, and print them as lists or codes.
@@ -60,15 +46,12 @@ def deck(
     from cardwright.engine.settings import tuning_for
     from cardwright.language.diagnostics import InputError
 
-    settings = settings_from(assignments or [], tuning, as_json)
+    settings = options.settings_from(assignments, tuning, as_json)
     try:
         rules = load_for(game, decks, settings)
         tuning_for(rules._manifest, settings)
     except InputError as error:
-        if as_json:
-            print_json({"errors": [diagnostic_data(it) for it in error.diagnostics]})
-        print_errors([error])
-        raise typer.Exit(1) from None
+        fail(error, as_json)
 
     reports = []
     for given in decks:
@@ -81,7 +64,7 @@ def deck(
             if not as_json:
                 _show(read, faults, to_stderr=form is not None)
             if form:
-                text = rules.write_deck(read, _FORMS[form])
+                text = rules.write_deck(read, form.value)
                 if not as_json:
                     print(text, end="\n\n" if len(decks) > 1 and form is not Form.code else "\n")
         except (InputError, LimitError) as error:
@@ -106,11 +89,11 @@ def _data(rules: "Rules", read: "Deck", faults: "tuple[DeckFault, ...]") -> dict
         "titles": read.titles,
         "skipped": read.skipped,
     }
-    for form in _FORMS.values():
+    for form in Form:
         data[form] = None
         # A game may have no codes, or none for some card.
         with suppress(InputError):
-            data[form] = rules.write_deck(read, form)
+            data[form] = rules.write_deck(read, form.value)
     return data
 
 

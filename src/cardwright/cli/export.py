@@ -3,8 +3,8 @@ from typing import Annotated
 
 import typer
 
-from cardwright.cli import printing
-from cardwright.cli.output import AsJson, TuningFile, counted, fail, print_json
+from cardwright.cli import options, printing
+from cardwright.cli.output import AsJson, counted, fail, print_json
 
 
 def export(
@@ -33,7 +33,7 @@ def export(
     decks: printing.Decks = None,
     fonts: printing.FontFiles = None,
     assignments: printing.Assignments = None,
-    tuning: TuningFile = None,
+    tuning: options.TuningFile = None,
     play: Annotated[
         str | None, typer.Option(metavar="FILE", help="Write a moment of a save as a `.play` file.")
     ] = None,

@@ -5,9 +5,9 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from cardwright.cli.batches import AnyDeck, Assignments, Jobs, Seed, listed_decks, refuse
-from cardwright.cli.output import AsJson, TuningFile, counted, place_data, print_errors, print_json
-from cardwright.cli.simulate import settings_from
+from cardwright.cli import options
+from cardwright.cli.batches import listed_decks, refuse
+from cardwright.cli.output import AsJson, counted, place_data, print_errors, print_json
 
 if TYPE_CHECKING:
     from cardwright.compiler.manifest import Site
@@ -21,7 +21,7 @@ _INTERRUPTED = 130
 
 
 def fuzz(
-    game: Annotated[str, typer.Argument(metavar="GAME", help="A shipped pack's name, or a path.")],
+    game: options.Game,
     games: Annotated[int, typer.Option(min=1, max=10**9, metavar="N")] = 5_000,
     decks: Annotated[
         list[str] | None,
@@ -33,14 +33,14 @@ def fuzz(
             "[default: the pack's decks, and random legal ones]",
         ),
     ] = None,
-    any_deck: AnyDeck = False,
+    any_deck: options.AnyDeck = False,
     players: Annotated[
         int | None, typer.Option(metavar="N", help="[default: each number that the game is for]")
     ] = None,
-    seed: Seed = 0,
-    jobs: Jobs = None,
-    assignments: Assignments = None,
-    tuning: TuningFile = None,
+    seed: options.Seed = 0,
+    jobs: options.Jobs = None,
+    assignments: options.Assignments = None,
+    tuning: options.TuningFile = None,
     laws: Annotated[
         int | None,
         typer.Option(
@@ -77,7 +77,7 @@ def fuzz(
     from cardwright.tools.fuzzing import files, running
     from cardwright.tools.fuzzing.tables import Tables
 
-    settings, folder = settings_from(assignments or [], tuning, as_json), Path(out)
+    settings, folder = options.settings_from(assignments, tuning, as_json), Path(out)
     if folder.exists() and not folder.is_dir():
         raise typer.BadParameter(f"`{out}` is a file, and not a folder", param_hint="--out")
     law_games = -(-games // _LAW_SHARE) if laws is None else min(laws, games)

@@ -14,10 +14,6 @@ if TYPE_CHECKING:
     from cardwright.engine.errors import LimitError
 
 AsJson = Annotated[bool, typer.Option("--json", help="Report as JSON, on standard output.")]
-TuningFile = Annotated[
-    str | None,
-    typer.Option("--tuning", metavar="FILE", help="A TOML file of settings. `--set` wins over it."),
-]
 
 
 def counted(count: int, noun: str) -> str:
@@ -62,8 +58,12 @@ def print_errors(errors: Iterable[object]) -> None:
         print(f"{error}\n", file=sys.stderr)
 
 
-def fail(error: "InputError | LimitError", as_json: bool) -> NoReturn:
+def report_error(error: "InputError | LimitError", as_json: bool) -> None:
     if as_json:
         print_json({"errors": [diagnostic_data(it) for it in error.diagnostics]})
     print_errors([error])
+
+
+def fail(error: "InputError | LimitError", as_json: bool) -> NoReturn:
+    report_error(error, as_json)
     raise typer.Exit(1) from None

@@ -8,6 +8,7 @@ from typing import Annotated
 
 import typer
 
+from cardwright.cli import options
 from cardwright.cli.output import counted, print_json
 
 
@@ -47,7 +48,6 @@ def write_pdf(
     tuning: str | None,
     as_json: bool,
 ) -> None:
-    from cardwright.cli.simulate import settings_from
     from cardwright.engine.errors import input_error
     from cardwright.engine.rules import load_for
 
@@ -58,7 +58,7 @@ def write_pdf(
         raise input_error("missing-extra", "printing needs the `print` extra", "--print", hint)
     from cardwright.printing.pages import print_cards
 
-    settings = settings_from(assignments, tuning, as_json)
+    settings = options.settings_from(assignments, tuning, as_json)
     printed = print_cards(
         load_for(game, decks, settings),
         Path(file),

@@ -4,13 +4,14 @@ from typing import Annotated
 
 import typer
 
+from cardwright.cli import options
 from cardwright.cli.output import fail, print_errors
 
 _EXTRA = ("fastapi", "ifaddr", "segno", "uvicorn", "websockets")
 
 
 def serve(
-    game: Annotated[str, typer.Argument(metavar="GAME", help="A shipped pack's name, or a path.")],
+    game: options.Game,
     port: Annotated[
         int | None,
         typer.Option(

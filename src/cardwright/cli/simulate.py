@@ -9,16 +9,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from cardwright.cli import options
 from cardwright.cli.batches import (
-    AnyDeck,
-    Assignments,
-    Bots,
-    Checkpoint,
-    Cluster,
-    Decks,
-    Jobs,
-    Players,
-    Seed,
     blame_bot,
     blame_limits,
     keep_bot_error,
@@ -29,20 +21,13 @@ from cardwright.cli.batches import (
     running,
     save_failures,
 )
-from cardwright.cli.output import (
-    AsJson,
-    TuningFile,
-    counted,
-    fail,
-    print_json,
-)
+from cardwright.cli.output import AsJson, counted, print_json
 from cardwright.cli.study import Wanted, planned_jobs, run_study
 
 if TYPE_CHECKING:
     from cardwright.bots.results import Results
     from cardwright.engine.decks import Deck
     from cardwright.engine.game import Game
-    from cardwright.engine.loading import Executor
     from cardwright.engine.rules import Rules
     from cardwright.engine.settings import SettingValue
 
@@ -53,10 +38,10 @@ class ExecutorName(StrEnum):
 
 
 def simulate(
-    game: Annotated[str, typer.Argument(metavar="GAME", help="A shipped pack's name, or a path.")],
-    decks: Decks = None,
-    any_deck: AnyDeck = False,
-    bots: Bots = None,
+    game: options.Game,
+    decks: options.Decks = None,
+    any_deck: options.AnyDeck = False,
+    bots: options.Bots = None,
     swap_seats: Annotated[
         bool | None,
         typer.Option(
@@ -66,8 +51,8 @@ def simulate(
         ),
     ] = None,
     games: Annotated[int, typer.Option(min=1, max=2**31 - 1, metavar="N")] = 10_000,
-    seed: Seed = 0,
-    players: Players = None,
+    seed: options.Seed = 0,
+    players: options.Players = None,
     report: Annotated[
         str | None,
         typer.Option(metavar="FILE", help="Write a page of matchups, seats, endings and cards."),
@@ -86,11 +71,11 @@ def simulate(
             "card's effect. [default: some, for a report]",
         ),
     ] = None,
-    jobs: Jobs = None,
-    cluster: Cluster = None,
-    checkpoint: Checkpoint = None,
-    assignments: Assignments = None,
-    tuning: TuningFile = None,
+    jobs: options.Jobs = None,
+    cluster: options.Cluster = None,
+    checkpoint: options.Checkpoint = None,
+    assignments: options.Assignments = None,
+    tuning: options.TuningFile = None,
     position: Annotated[
         str | None,
         typer.Option("--from", metavar="FILE", help="Play on from a save or a `.play` file."),
@@ -136,11 +121,10 @@ def simulate(
         raise typer.BadParameter(message, param_hint="--from")
     if report and rows and Path(report).resolve() == Path(rows).resolve():
         raise typer.BadParameter("it names the same file as `--report`", param_hint="--rows")
-    settings = settings_from(assignments or [], tuning, as_json)
+    settings = options.settings_from(assignments, tuning, as_json)
     bots = bots or ["random"]
     try:
-        chosen: Executor = "wasm" if executor is ExecutorName.wasm else "python"
-        rules = load_for(game, listed_decks(decks, None), settings, chosen)
+        rules = load_for(game, listed_decks(decks, None), settings, executor.value)
         if is_study or len(decks) > (players or max(rules.players)):
             need_extra(as_json)
             listed_decks(decks, bots)
@@ -225,28 +209,6 @@ def _read(rules: "Rules", decks: list[str], any_deck: bool) -> "list[Deck | str]
             for note in read[path]._notes:
                 print(f"{path}: {note}", file=sys.stderr)
     return [read.get(path, path) for path in decks]
-
-
-def settings_from(
-    assignments: list[str], tuning: str | None = None, as_json: bool = False
-) -> "Mapping[str, SettingValue]":
-    from cardwright.engine.settings import overlaid
-    from cardwright.language.diagnostics import InputError
-
-    settings = {}
-    for assignment in assignments:
-        name, equals, value = assignment.partition("=")
-        if not equals:
-            raise typer.BadParameter(f"write `{assignment}` as NAME=VALUE", param_hint="--set")
-        settings[name.strip()] = value
-    if tuning is None:
-        return settings
-    from cardwright.engine.tuning import read_tuning
-
-    try:
-        return overlaid(read_tuning(tuning), settings)
-    except InputError as error:
-        fail(error, as_json)
 
 
 def _show(results: "Results", decks: list[str], bots: list[str], game: str, seconds: float) -> None:

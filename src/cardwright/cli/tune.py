@@ -7,24 +7,9 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from cardwright.cli.batches import (
-    AnyDeck,
-    Assignments,
-    Bots,
-    Checkpoint,
-    Cluster,
-    Decks,
-    Jobs,
-    Players,
-    Seed,
-    listed_decks,
-    need_extra,
-    running,
-    save_each,
-    say_skipped,
-)
-from cardwright.cli.output import AsJson, TuningFile, counted, print_json, print_table
-from cardwright.cli.simulate import settings_from
+from cardwright.cli import options
+from cardwright.cli.batches import listed_decks, need_extra, running, save_each, say_skipped
+from cardwright.cli.output import AsJson, counted, print_json, print_table
 
 if TYPE_CHECKING:
     from cardwright.lab.targets import Reading
@@ -32,7 +17,7 @@ if TYPE_CHECKING:
 
 
 def tune(
-    game: Annotated[str, typer.Argument(metavar="GAME", help="A shipped pack's name, or a path.")],
+    game: options.Game,
     vary: Annotated[
         list[str],
         typer.Option(
@@ -53,9 +38,9 @@ def tune(
         str | None,
         typer.Option(metavar="FILE", help="The tuning file to write. [default: a new tuned.toml]"),
     ] = None,
-    decks: Decks = None,
-    any_deck: AnyDeck = False,
-    bots: Bots = None,
+    decks: options.Decks = None,
+    any_deck: options.AnyDeck = False,
+    bots: options.Bots = None,
     games: Annotated[
         int,
         typer.Option(
@@ -68,13 +53,13 @@ def tune(
     trials: Annotated[
         int, typer.Option(min=1, max=10_000, metavar="N", help="About how many tunings to try.")
     ] = 60,
-    assignments: Assignments = None,
-    tuning: TuningFile = None,
-    seed: Seed = 0,
-    players: Players = None,
-    jobs: Jobs = None,
-    cluster: Cluster = None,
-    checkpoint: Checkpoint = None,
+    assignments: options.Assignments = None,
+    tuning: options.TuningFile = None,
+    seed: options.Seed = 0,
+    players: options.Players = None,
+    jobs: options.Jobs = None,
+    cluster: options.Cluster = None,
+    checkpoint: options.Checkpoint = None,
     as_json: AsJson = False,
 ) -> None:
     """Find the smallest change that meets some targets, confirm it, and write a tuning file.
@@ -93,7 +78,7 @@ def tune(
     from cardwright.lab.outputs import check_output
     from cardwright.lab.tuner import Search
 
-    settings = settings_from(assignments or [], tuning, as_json)
+    settings = options.settings_from(assignments, tuning, as_json)
     with running(jobs, cluster, checkpoint, as_json) as runner:
         lists = listed_decks(decks, bots)
         rules = load_for(game, lists, [*settings, *vary])

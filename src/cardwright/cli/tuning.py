@@ -4,8 +4,8 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from cardwright.cli.output import AsJson, TuningFile, counted, fail, place_data, print_json
-from cardwright.cli.simulate import settings_from
+from cardwright.cli import options
+from cardwright.cli.output import AsJson, counted, fail, place_data, print_json
 
 if TYPE_CHECKING:
     from cardwright.language.model import Setting
@@ -14,16 +14,13 @@ if TYPE_CHECKING:
 
 
 def tuning(
-    game: Annotated[str, typer.Argument(metavar="GAME", help="A shipped pack's name, or a path.")],
+    game: options.Game,
     words: Annotated[
         list[str] | None,
         typer.Argument(metavar="[WORD]...", help="List only names with all of these in them."),
     ] = None,
-    file: TuningFile = None,
-    assignments: Annotated[
-        list[str] | None,
-        typer.Option("--set", metavar="NAME=VALUE", help="A game option, or a card's number."),
-    ] = None,
+    file: options.TuningFile = None,
+    assignments: options.Assignments = None,
     write: Annotated[
         bool,
         typer.Option("--write", help="Change the rules and CSV files. Without it, only show how."),
@@ -56,7 +53,7 @@ def tuning(
         raise typer.BadParameter("words filter the list, and not a tuning", param_hint="WORD")
     if as_toml and as_json:
         raise typer.BadParameter("give this or `--json`, not both", param_hint="--toml")
-    settings = settings_from(assignments or [], file, as_json)
+    settings = options.settings_from(assignments, file, as_json)
     try:
         bundle = bundle_of(game)
         vocabulary = check(bundle)
