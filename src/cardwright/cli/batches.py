@@ -12,7 +12,8 @@ from typing import TYPE_CHECKING, Any, NoReturn
 
 import typer
 
-from cardwright.cli.output import counted, print_errors, print_json, report_error
+from cardwright.cli.output import print_errors, print_json, report_error
+from cardwright.engine.phrases import counted
 
 if TYPE_CHECKING:
     from cardwright.bots.protocol import BotError

@@ -9,7 +9,8 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from cardwright.cli import options
-from cardwright.cli.output import AsJson, counted, fail, print_json
+from cardwright.cli.output import AsJson, fail, print_json
+from cardwright.engine.phrases import counted
 
 if TYPE_CHECKING:
     from cardwright.engine.cards import Card

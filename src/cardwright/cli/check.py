@@ -2,7 +2,8 @@ from typing import Annotated
 
 import typer
 
-from cardwright.cli.output import AsJson, counted, diagnostic_data, print_errors, print_json
+from cardwright.cli.output import AsJson, diagnostic_data, print_errors, print_json
+from cardwright.engine.phrases import counted
 
 
 def check(

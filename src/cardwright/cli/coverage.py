@@ -4,7 +4,8 @@ from collections.abc import Iterator
 from itertools import groupby
 from typing import Any
 
-from cardwright.cli.output import counted, place_data, print_table
+from cardwright.cli.output import place_data, print_table
+from cardwright.engine.phrases import counted
 from cardwright.language.diagnostics import Span
 from cardwright.scenarios.coverage.findings import SORTS, FileFindings, Findings, place_of
 

@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from cardwright.cli import options
-from cardwright.cli.output import AsJson, counted, diagnostic_data, fail, print_errors, print_json
+from cardwright.cli.output import AsJson, diagnostic_data, fail, print_errors, print_json
+from cardwright.engine.phrases import counted
 
 if TYPE_CHECKING:
     from cardwright.engine.deck_faults import DeckFault

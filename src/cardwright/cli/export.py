@@ -4,7 +4,8 @@ from typing import Annotated
 import typer
 
 from cardwright.cli import options, printing
-from cardwright.cli.output import AsJson, counted, fail, print_json
+from cardwright.cli.output import AsJson, fail, print_json
+from cardwright.engine.phrases import counted
 
 
 def export(

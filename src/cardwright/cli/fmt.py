@@ -4,7 +4,8 @@ from typing import Annotated
 
 import typer
 
-from cardwright.cli.output import AsJson, counted, diagnostic_data, print_errors, print_json
+from cardwright.cli.output import AsJson, diagnostic_data, print_errors, print_json
+from cardwright.engine.phrases import counted
 from cardwright.language.diagnostics import Diagnostic, InputError, Report, Span, problem
 
 _SUFFIXES = (".ledger", ".play")

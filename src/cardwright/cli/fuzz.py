@@ -7,7 +7,8 @@ import typer
 
 from cardwright.cli import options
 from cardwright.cli.batches import listed_decks, refuse
-from cardwright.cli.output import AsJson, counted, place_data, print_errors, print_json
+from cardwright.cli.output import AsJson, place_data, print_errors, print_json
+from cardwright.engine.phrases import counted, first_few
 
 if TYPE_CHECKING:
     from cardwright.compiler.manifest import Site
@@ -122,9 +123,8 @@ def _show(outcome: "Outcome", written: list[list[Path]], name: str, seconds: flo
         ("never seen where it could be played", outcome.never_seen),
         ("never legal, but seen too seldom to tell", outcome.seldom_seen),
     ):
-        more = f" and {len(titles) - _MOST_NAMED:,} more" if len(titles) > _MOST_NAMED else ""
         if titles:
-            print(f"  {label}: {', '.join(titles[:_MOST_NAMED])}{more}")
+            print(f"  {label}: {first_few(titles, _MOST_NAMED)}")
     for note in outcome.notes:
         print(f"  {note}")
     print(counted(len(outcome.findings), "fault") if outcome.findings else "no faults")

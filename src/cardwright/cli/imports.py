@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from cardwright.cli.output import AsJson, counted, fail, print_json
+from cardwright.cli.output import AsJson, fail, print_json
+from cardwright.engine.phrases import counted
 
 if TYPE_CHECKING:
     from cardwright.importers.outcome import Outcome

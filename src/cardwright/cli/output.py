@@ -16,10 +16,6 @@ if TYPE_CHECKING:
 AsJson = Annotated[bool, typer.Option("--json", help="Report as JSON, on standard output.")]
 
 
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}" + ("" if count == 1 else "s")
-
-
 def place_data(span: Span) -> dict[str, Any]:
     """In a sheet, the line and column are those within the cell."""
     place: dict[str, Any] = {"file": span.file, "line": span.line, "column": span.column}

@@ -9,7 +9,8 @@ from typing import Annotated
 import typer
 
 from cardwright.cli import options
-from cardwright.cli.output import counted, print_json
+from cardwright.cli.output import print_json
+from cardwright.engine.phrases import counted
 
 
 class Paper(StrEnum):

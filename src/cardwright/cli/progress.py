@@ -4,7 +4,7 @@ import sys
 from time import monotonic
 from typing import TYPE_CHECKING, Self
 
-from cardwright.cli.output import counted
+from cardwright.engine.phrases import counted
 from cardwright.lab.runner import Watcher
 
 if TYPE_CHECKING:

@@ -4,7 +4,8 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from cardwright.cli.output import AsJson, counted, diagnostic_data, print_errors, print_json
+from cardwright.cli.output import AsJson, diagnostic_data, print_errors, print_json
+from cardwright.engine.phrases import counted, unwon
 
 if TYPE_CHECKING:
     from cardwright.engine.log import Event
@@ -154,7 +155,7 @@ def _outcome(summary: dict[str, Any]) -> str:
     if not summary["over"]:
         return f"Seat {summary['player']} is to decide, {after}."
     winners = " and ".join(f"seat {it}" for it in summary["winners"])
-    result = f"Won by {winners}" if winners else "Lost" if summary["players"] == 1 else "Drawn"
+    result = f"Won by {winners}" if winners else unwon(summary["players"]).capitalize()
     return f"{result} {after}."
 
 

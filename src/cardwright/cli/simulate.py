@@ -21,8 +21,9 @@ from cardwright.cli.batches import (
     running,
     save_failures,
 )
-from cardwright.cli.output import AsJson, counted, print_json
+from cardwright.cli.output import AsJson, print_json
 from cardwright.cli.study import Wanted, planned_jobs, run_study
+from cardwright.engine.phrases import counted
 
 if TYPE_CHECKING:
     from cardwright.bots.results import Results

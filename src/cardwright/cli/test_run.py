@@ -9,8 +9,9 @@ from pathlib import Path
 from textwrap import indent
 from typing import TYPE_CHECKING, Any
 
-from cardwright.cli.output import counted, diagnostic_data, print_errors, print_json
+from cardwright.cli.output import diagnostic_data, print_errors, print_json
 from cardwright.cli.paths import test_files
+from cardwright.engine.phrases import counted
 from cardwright.language.diagnostics import Diagnostic, InputError, Report, Span
 from cardwright.scenarios.play_files import ready_to_run
 from cardwright.scenarios.runner import Outcome, run_play

@@ -9,7 +9,8 @@ import typer
 
 from cardwright.cli import options
 from cardwright.cli.batches import listed_decks, need_extra, running, save_each, say_skipped
-from cardwright.cli.output import AsJson, counted, print_json, print_table
+from cardwright.cli.output import AsJson, print_json, print_table
+from cardwright.engine.phrases import counted
 
 if TYPE_CHECKING:
     from cardwright.lab.targets import Reading

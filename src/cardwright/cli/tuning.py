@@ -5,7 +5,8 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from cardwright.cli import options
-from cardwright.cli.output import AsJson, counted, fail, place_data, print_json
+from cardwright.cli.output import AsJson, fail, place_data, print_json
+from cardwright.engine.phrases import counted
 
 if TYPE_CHECKING:
     from cardwright.language.model import Setting

@@ -11,6 +11,7 @@ from unicodedata import category
 from cardwright.compiler.manifest import HeadingEntry, Manifest
 from cardwright.engine import deck_codes, wagic_decks
 from cardwright.engine.card_index import Printings, is_id, split_set
+from cardwright.engine.phrases import first_few
 from cardwright.engine.shared_names import Judge, Mention, namesakes
 from cardwright.kernel.codes import DECK_LIMIT
 from cardwright.language.diagnostics import Problem, Report, Span, nearest, problem, suggestion
@@ -233,7 +234,8 @@ class DeckReader:
             if contents.format != manifest.deck_format.number:
                 own = f"{manifest.deck_format.name} is {manifest.deck_format.number}"
                 hint = f"the code is for format {contents.format}, whose cards may differ; {own}"
-            message = f"`{manifest.name}` has no card numbered {_some(list(map(str, unknown)))}"
+            numbers = list(map(str, unknown))
+            message = f"`{manifest.name}` has no card numbered {first_few(numbers, _MOST_NAMED)}"
             raise problem("unknown-name", message, span, hint)
         headings = list(manifest.headings)
         for card in (self.coded[it] for it in contents.picked):
@@ -263,7 +265,7 @@ class DeckReader:
             for it in ours | theirs
             if ours[it] != theirs[it]
         ]:
-            raise _disagreement(_some(differences), span)
+            raise _disagreement(first_few(differences, _MOST_NAMED), span)
 
     def form(self, text: str) -> str | None:
         """How a line that lists a known card is written."""
@@ -413,11 +415,6 @@ class DeckReader:
                 )
         report.raise_if_any()
         return placed
-
-
-def _some(items: list[str]) -> str:
-    more = len(items) - _MOST_NAMED
-    return ", ".join(items[:_MOST_NAMED]) + (f" and {more} more" if more > 0 else "")
 
 
 def _disagreement(how: str, span: Span) -> Problem:

@@ -15,6 +15,7 @@ from cardwright.engine.history import CHECKPOINT_GAP, Move, Past, PlayOutChoices
 from cardwright.engine.log import Event, LogReader
 from cardwright.engine.machine import GARBLED, Machine, Trapped, Tuning, seed_words, status_of
 from cardwright.engine.options import Option, normalised
+from cardwright.engine.phrases import unwon
 from cardwright.engine.views import Knowledge, View, new_view, seats_in
 from cardwright.kernel import codes
 from cardwright.language.diagnostics import CardwrightError, suggestion
@@ -33,11 +34,6 @@ class _Snapshot(msgspec.Struct, array_like=True):
     fingerprint: str
     tuning: Tuning
     state: bytes
-
-
-def unwon(players: int) -> str:
-    """What a game that ends with no winner is."""
-    return "lost" if players == 1 else "drawn"
 
 
 def pack_state(fingerprint: str, tuning: Tuning, state: bytes) -> bytes:

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from cardwright.engine.errors import LimitError
 from cardwright.engine.game import Game
+from cardwright.engine.phrases import first_few
 from cardwright.kernel.environments.codes import DEAL_LIMIT
 from cardwright.language.diagnostics import CardwrightError
 
@@ -29,10 +30,9 @@ def illegal_action(
         fault = f"there is no action {action}: they go from 0 to {len(names) - 1}"
     else:
         fault = f"action {action} (`{names[action]}`) is not legal now"
-    shown = [f"{it} (`{names[it]}`)" for it in legal[:_LEGAL_SHOWN]]
-    more = f" and {len(legal) - len(shown)} more" if len(legal) > len(shown) else ""
-    allowed = f"the mask allows {', '.join(shown)}{more}" if legal else "the mask allows none"
-    return IllegalAction(f"{where}{fault}; {allowed}")
+    shown = [f"{it} (`{names[it]}`)" for it in legal]
+    allowed = first_few(shown, _LEGAL_SHOWN) or "none"
+    return IllegalAction(f"{where}{fault}; the mask allows {allowed}")
 
 
 @dataclass(frozen=True)

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 import polars as pl
 
 from cardwright.bots.results import Failure
+from cardwright.engine.phrases import counted
 from cardwright.lab.card_estimates import DEAD_RATE, DOMINANT_EFFECT
 from cardwright.lab.failures import Failures
 from cardwright.lab.game_figures import histogram
@@ -14,7 +15,7 @@ from cardwright.lab.game_sums import EXAMPLES, RESULTS, GameSums
 from cardwright.lab.intervals import FALSE_ALARMS, quantile
 from cardwright.lab.jobs import Job
 from cardwright.lab.names import Names
-from cardwright.lab.wording import counted, percent, points
+from cardwright.lab.wording import percent, points
 
 #: A game has stalled if it lasts this many times as long as the median, and is far out besides.
 _STALL_FACTOR = 3

@@ -6,10 +6,6 @@ from typing import Any
 UNKNOWN = "\u2013"
 
 
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
-
-
 def around(verb: str | None) -> tuple[str, str]:
     """What goes before a card's name and after it: a choice's prompt reads best at the end."""
     if verb and verb.startswith("choose ("):

@@ -7,7 +7,8 @@ pile is no difference until it changes the game.
 from collections.abc import Callable, Iterator, Sequence
 
 from cardwright.engine.errors import IllegalOption, LimitError
-from cardwright.engine.game import Game, unwon
+from cardwright.engine.game import Game
+from cardwright.engine.phrases import unwon
 from cardwright.engine.views import Entity, View
 
 #: What is compared, and its value then and now.

@@ -2,9 +2,9 @@
 
 from collections.abc import Callable
 
-from cardwright.engine.game import unwon
 from cardwright.engine.log import Event, Value
 from cardwright.engine.options import Ref
+from cardwright.engine.phrases import unwon
 from cardwright.language.model import Type
 from cardwright.scenarios import onward, steps
 from cardwright.scenarios.director import Director, Mismatch

@@ -8,8 +8,9 @@ from itertools import groupby
 from pathlib import Path
 
 from cardwright.engine.errors import input_error
-from cardwright.engine.game import Game, unwon
+from cardwright.engine.game import Game
 from cardwright.engine.history import Setup
+from cardwright.engine.phrases import counted, unwon
 from cardwright.engine.views import Entity, View
 from cardwright.engine.writing import write_all
 from cardwright.language.diagnostics import Report
@@ -44,7 +45,7 @@ def export_play(
     )
     lines = [*_set_up(setup), "start", *_decisions(again, history[:decision])]
     lines += ["", "# The position. Add steps of your own below.", *_description(again)]
-    made = f"{again.decisions} decision{'' if again.decisions == 1 else 's'}"
+    made = counted(again.decisions, "decision")
     title = f"{game.rules.name}: turn {again.turn}, after {made}".replace('"', "'")
     heading = [f"catalog {_catalogue(game, Path(path), catalog)}", "", f'play "{title}"']
     text = "\n".join([*heading, *(f"  {line}".rstrip() for line in lines)]) + "\n"

@@ -12,6 +12,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from cardwright.engine.errors import input_error
+from cardwright.engine.phrases import first_few
 from cardwright.engine.settings import SettingValue, shown, tuning_of
 from cardwright.language.cells import Cell
 from cardwright.language.checker import check
@@ -199,9 +200,7 @@ def _refusal(setting: Setting, sharers: list[Setting], is_own: bool) -> Diagnost
         folder = SHIPPED / setting.span.file.partition("/")[0]
         hint = f"copy `{folder}` to a folder of your own, or keep the tuning file"
     elif others:
-        more = f" and {len(others) - _MOST_NAMED} more" if len(others) > _MOST_NAMED else ""
-        listed = ", ".join(others[:_MOST_NAMED]) + more
-        message = f"`{setting.name}` shares this number with {listed}"
+        message = f"`{setting.name}` shares this number with {first_few(others, _MOST_NAMED)}"
         hint = "give them all one value, make it a template's parameter, or keep the tuning file"
     else:
         message = f"`{setting.name}` cannot be written without changing how this line reads"

@@ -9,6 +9,7 @@ import jinja2
 import polars as pl
 from markupsafe import Markup
 
+from cardwright.engine.phrases import counted
 from cardwright.engine.writing import write_all
 from cardwright.lab import wording
 from cardwright.lab.intervals import FALSE_ALARMS
@@ -38,7 +39,7 @@ def write_page(study: Study, path: str | os.PathLike[str]) -> Saved:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    templates.globals.update(say=wording, FALSE_ALARMS=FALSE_ALARMS)
+    templates.globals.update(say=wording, counted=counted, FALSE_ALARMS=FALSE_ALARMS)
     with styled():
         sizes = [_size(study, players, saved) for players in sorted(study._jobs)]
     page = templates.get_template("page.html").render(

@@ -6,10 +6,11 @@ from typing import Any
 import polars as pl
 from rich.cells import cell_len, set_cell_size
 
+from cardwright.engine.phrases import counted
 from cardwright.lab.flags import SORTS
 from cardwright.lab.intervals import FALSE_ALARMS
 from cardwright.lab.studies import Study
-from cardwright.lab.wording import counted, interval, move, points, share
+from cardwright.lab.wording import interval, move, points, share
 
 _ENTRANTS_SHOWN = 12
 _CARDS_SHOWN = 3
