@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
+from cardwright.compiler.core import wasm_code as wasm
 from cardwright.compiler.core.inlining import FRUGAL, Policy, inlinable
 from cardwright.compiler.core.tree import (
     Assign,
@@ -24,55 +25,13 @@ from cardwright.compiler.core.tree import (
     Store,
     While,
 )
-from cardwright.compiler.core.wasm_format import (
-    END,
-    I32,
-    I32_CONST,
-    Body,
-    assemble,
-    signed,
-    unsigned,
-)
+from cardwright.compiler.core.wasm_format import I32, Body, assemble, unsigned
 from cardwright.kernel.core import Memory
 
 #: Up to this many words, plain loads and stores beat the call that `memory.copy` makes.
 UNROLLED_WORDS = 48
 #: A table with no more members is a jump to direct calls. A call through a table checks much.
 LARGEST_SWITCH = 40
-
-UNREACHABLE, BLOCK, LOOP, BR, BR_IF = 0x00, 0x02, 0x03, 0x0C, 0x0D
-CALL, CALL_INDIRECT, DROP, LOCAL_GET, LOCAL_SET = 0x10, 0x11, 0x1A, 0x20, 0x21
-I32_LOAD, I64_LOAD, I32_STORE, I64_STORE, I32_EQZ = 0x28, 0x29, 0x36, 0x37, 0x45
-I64_CONST, I64_MUL, I64_SHR_U, I32_WRAP, I64_EXTEND_U, NO_RESULT = (
-    0x42,
-    0x7E,
-    0x88,
-    0xA7,
-    0xAD,
-    0x40,
-)
-I32_STORE16, SELECT, BR_TABLE = 0x3B, 0x1B, 0x0E
-MEMORY_COPY, MEMORY_FILL = b"\xfc\x0a\x00\x00", b"\xfc\x0b\x00"
-OPERATORS = {
-    "==": 0x46,
-    "!=": 0x47,
-    "<": 0x48,
-    "below": 0x49,
-    ">": 0x4A,
-    "<=": 0x4C,
-    ">=": 0x4E,
-    "+": 0x6A,
-    "-": 0x6B,
-    "*": 0x6C,
-    "quotient": 0x6D,
-    "unsigned_remainder": 0x70,
-    "&": 0x71,
-    "|": 0x72,
-    "^": 0x73,
-    "<<": 0x74,
-    ">>": 0x75,
-    "shift_down": 0x76,
-}
 
 
 def wasm_module(
@@ -133,45 +92,18 @@ class _Frame:
     outcome: bool | None = None
 
 
-class _Emitter:
+class _Emitter(wasm.Code):
     def __init__(self, linker: _Linker, function: Function) -> None:
+        super().__init__(len(function.parameters))
         self.linker = linker
         self.function = function
-        self.code = bytearray()
-        self.local_count = len(function.parameters)
         self.frames: list[_Frame] = []
-        self.depth = 0
         self.budget = linker.budget
 
     def body(self) -> Body:
         parameters = len(self.function.parameters)
         self.expand(self.function, range(parameters))
         return Body(self.function.name, parameters, self.local_count - parameters, bytes(self.code))
-
-    def emit(self, opcode: int, immediate: int | None = None) -> None:
-        self.code.append(opcode)
-        if immediate is not None:
-            self.code += unsigned(immediate)
-
-    def constant(self, value: int) -> None:
-        self.code.append(I32_CONST)
-        self.code += signed(value)
-
-    def open(self, opcode: int, result: int = NO_RESULT) -> int:
-        self.code += bytes([opcode, result])
-        self.depth += 1
-        return self.depth
-
-    def close(self) -> None:
-        self.code.append(END)
-        self.depth -= 1
-
-    def branch(self, target: int, opcode: int = BR) -> None:
-        self.emit(opcode, self.depth - target)
-
-    def new_local(self) -> int:
-        self.local_count += 1
-        return self.local_count - 1
 
     def slot(self, name: str) -> int:
         slots = self.frames[-1].slots
@@ -183,9 +115,9 @@ class _Emitter:
         """Emit a function's body as a block that leaves its result."""
         frame = _Frame(function.name, dict(zip(function.parameters, parameters, strict=True)))
         self.frames.append(frame)
-        frame.targets["return"] = self.open(BLOCK, I32)
+        frame.targets["return"] = self.open(wasm.BLOCK, I32)
         if function.epilogue:
-            frame.targets["suspend"] = self.open(BLOCK)
+            frame.targets["suspend"] = self.open(wasm.BLOCK)
             self.block([*function.body, Return(Const(0))])
             self.close()
             self.block(function.epilogue)
@@ -198,7 +130,7 @@ class _Emitter:
     def expand_tested(self, function: Function, outcome: bool, target: int) -> None:
         """Each `return` branches for the caller, so that no result is made and tested again."""
         slots = dict(zip(function.parameters, self.take_arguments(function), strict=True))
-        targets = {"tested": target, "return": self.open(BLOCK)}
+        targets = {"tested": target, "return": self.open(wasm.BLOCK)}
         self.frames.append(_Frame(function.name, slots, targets, outcome))
         ends = function.body and isinstance(function.body[-1], Return)
         self.block(function.body if ends else [*function.body, Return(Const(0))])
@@ -211,18 +143,18 @@ class _Emitter:
             match statement:
                 case Assign(name, value):
                     self.value(value)
-                    self.emit(*((LOCAL_SET, self.slot(name)) if name else (DROP, None)))
+                    self.emit(*((wasm.LOCAL_SET, self.slot(name)) if name else (wasm.DROP, None)))
                     # Saying that it never returns keeps its registers off the ordinary path.
                     if isinstance(value, Call) and self.never_returns(value.name):
-                        self.emit(UNREACHABLE)
+                        self.emit(wasm.UNREACHABLE)
                 case Store(address, index, value):
                     self.byte_offset(index)
                     self.value(value)
-                    self.access(I32_STORE, address)
+                    self.access(wasm.I32_STORE, address)
                 case If(condition, body, otherwise):
-                    done = self.open(BLOCK)
+                    done = self.open(wasm.BLOCK)
                     if otherwise:
-                        self.jump_when(condition, False, self.open(BLOCK))
+                        self.jump_when(condition, False, self.open(wasm.BLOCK))
                         self.block(body)
                         self.branch(done)
                         self.close()
@@ -233,11 +165,11 @@ class _Emitter:
                     self.close()
                 case While(condition, body):
                     outer = dict(targets)
-                    targets["break"] = self.open(BLOCK)
+                    targets["break"] = self.open(wasm.BLOCK)
                     # Testing at the foot too saves a jump for each round, and foretells better.
                     self.jump_when(condition, False, targets["break"])
-                    head = self.open(LOOP)
-                    targets["continue"] = self.open(BLOCK)
+                    head = self.open(wasm.LOOP)
+                    targets["continue"] = self.open(wasm.BLOCK)
                     self.block(body)
                     self.close()
                     self.jump_when(condition, True, head)
@@ -245,7 +177,7 @@ class _Emitter:
                     self.close()
                     targets.update(outer)
                 case Jump("trap"):
-                    self.emit(UNREACHABLE)
+                    self.emit(wasm.UNREACHABLE)
                 case Jump(kind):
                     self.branch(targets[kind])
                 case Return(value):
@@ -269,7 +201,7 @@ class _Emitter:
                 for operand in operands:
                     self.jump_when(operand, outcome, target)
             case Logic(_, operands):
-                decided = self.open(BLOCK)
+                decided = self.open(wasm.BLOCK)
                 for operand in operands[:-1]:
                     self.jump_when(operand, not outcome, decided)
                 self.jump_when(operands[-1], outcome, target)
@@ -277,8 +209,8 @@ class _Emitter:
             case Binary("==" | "!=" as operator, left, Const(0)):
                 self.jump_when(left, outcome == (operator == "!="), target)
             case Choice(test, chosen, otherwise):
-                done = self.open(BLOCK)
-                self.jump_when(test, False, self.open(BLOCK))
+                done = self.open(wasm.BLOCK)
+                self.jump_when(test, False, self.open(wasm.BLOCK))
                 self.jump_when(chosen, outcome, target)
                 self.branch(done)
                 self.close()
@@ -291,36 +223,38 @@ class _Emitter:
             case _:
                 self.value(condition)
                 if not outcome:
-                    self.emit(I32_EQZ)
-                self.branch(target, BR_IF)
+                    self.emit(wasm.I32_EQZ)
+                self.branch(target, wasm.BR_IF)
 
     def value(self, expression: Expression) -> None:
         match expression:
             case Local(name):
-                self.emit(LOCAL_GET, self.slot(name))
+                self.emit(wasm.LOCAL_GET, self.slot(name))
             case Const(value):
                 self.constant(value)
             case Load(address, index):
                 self.byte_offset(index)
-                self.access(I32_LOAD, address)
+                self.access(wasm.I32_LOAD, address)
             case Binary("multiply_high", left, right):
                 for factor in (left, right):
                     self.value(factor)
-                    self.emit(I64_EXTEND_U)
-                self.code += bytes([I64_MUL, I64_CONST, 32, I64_SHR_U, I32_WRAP])
+                    self.emit(wasm.I64_EXTEND_U)
+                self.code += bytes(
+                    [wasm.I64_MUL, wasm.I64_CONST, 32, wasm.I64_SHR_U, wasm.I32_WRAP]
+                )
             case Binary(operator, left, right):
                 self.value(left)
                 self.value(right)
-                self.emit(OPERATORS[operator])
+                self.emit(wasm.OPERATORS[operator])
             case Logic():
                 self.value(Choice(expression, Const(1), Const(0)))
             case Choice(Binary() as condition, Const() | Local(), Const() | Local()):
                 for operand in (expression.chosen, expression.otherwise, condition):
                     self.value(operand)
-                self.emit(SELECT)
+                self.emit(wasm.SELECT)
             case Choice(condition, chosen, otherwise):
-                done = self.open(BLOCK, I32)
-                self.jump_when(condition, False, self.open(BLOCK))
+                done = self.open(wasm.BLOCK, I32)
+                self.jump_when(condition, False, self.open(wasm.BLOCK))
                 self.value(chosen)
                 self.branch(done)
                 self.close()
@@ -332,41 +266,40 @@ class _Emitter:
     def call(self, call: Call) -> None:
         for argument in call.arguments:
             self.value(argument)
-        if call.index is not None and self.frames[-1].name == call.name:
-            self.switch(call, call.index)
-            return
-        if call.index is not None and len(self.linker.program.tables[call.name]) <= LARGEST_SWITCH:
-            self.value(call.index)
-            self.emit(CALL, self.linker.switch_index(call))
-            return
         if call.index is not None:
-            self.value(Binary("+", call.index, Const(self.linker.table_start(call.name))))
-            self.emit(CALL_INDIRECT, len(call.arguments))
+            self.call_member(call, call.index)
+        elif self.worth_inlining(callee := self.linker.program.functions[call.name]):
+            self.expand(callee, self.take_arguments(callee))
+        else:
+            self.emit(wasm.CALL, self.linker.function_index(call.name))
+
+    def call_member(self, call: Call, index: Expression) -> None:
+        if self.frames[-1].name == call.name:
+            self.switch(call, index)
+        elif len(self.linker.program.tables[call.name]) <= LARGEST_SWITCH:
+            self.value(index)
+            self.emit(wasm.CALL, self.linker.switch_index(call))
+        else:
+            self.value(Binary("+", index, Const(self.linker.table_start(call.name))))
+            self.emit(wasm.CALL_INDIRECT, len(call.arguments))
             self.code.append(0)
-            return
-        callee = self.linker.program.functions[call.name]
-        if not self.worth_inlining(callee):
-            self.emit(CALL, self.linker.function_index(call.name))
-            return
-        self.expand(callee, self.take_arguments(callee))
 
     def switch(self, call: Call, index: Expression) -> None:
+        """The body of a table's own function. A member with no name is out of reach."""
         members = self.linker.program.tables[call.name]
         arguments = [f"_given{self.local_count + it}" for it in range(len(call.arguments))]
         for name in reversed(arguments):
-            self.emit(LOCAL_SET, self.slot(name))
-        done = self.open(BLOCK, I32)
-        cases = {name: self.open(BLOCK) for name in dict.fromkeys(["", *members])}
+            self.emit(wasm.LOCAL_SET, self.slot(name))
+        done = self.open(wasm.BLOCK, I32)
+        cases = {name: self.open(wasm.BLOCK) for name in dict.fromkeys(["", *members])}
         self.value(index)
-        self.emit(BR_TABLE, len(members))
-        for name in (*members, ""):
-            self.code += unsigned(self.depth - cases[name])
+        self.branch_by_number([cases[it] for it in members], cases[""])
         for name in reversed(cases):
             self.close()
             if name:
                 self.call(Call(name, [Local(it) for it in arguments]))
                 self.branch(done)
-        self.emit(UNREACHABLE)
+        self.emit(wasm.UNREACHABLE)
         self.close()
 
     def never_returns(self, name: str) -> bool:
@@ -379,7 +312,7 @@ class _Emitter:
         self.budget -= inlined.size + 1
         parameters = [self.new_local() for _ in inlined.parameters]
         for parameter in reversed(parameters):
-            self.emit(LOCAL_SET, parameter)
+            self.emit(wasm.LOCAL_SET, parameter)
         return parameters
 
     def can_be_tested_in_line(self, name: str) -> bool:
@@ -399,9 +332,6 @@ class _Emitter:
             Const(4 * words.value) if isinstance(words, Const) else Binary("<<", words, Const(2))
         )
 
-    def access(self, opcode: int, address: int) -> None:
-        self.code += bytes([opcode, 2]) + unsigned(4 * address)
-
     def store_half(self, half: Expression, value: Expression) -> None:
         offset = 0
         match half:
@@ -409,28 +339,17 @@ class _Emitter:
                 half, offset = start, further
         self.value(Binary("<<", half, Const(1)))
         self.value(value)
-        self.code += bytes([I32_STORE16, 1]) + unsigned(2 * offset)
+        self.code += bytes([wasm.I32_STORE16, 1]) + unsigned(2 * offset)
 
     def bulk(self, statement: Bulk) -> None:
         *places, count = statement.arguments
         copying = statement.operation == "copy_words"
         for place in places:
             self.byte_offset(place)
-        if not isinstance(count, Const) or count.value > UNROLLED_WORDS:
-            if not copying:
-                self.constant(0)
-            self.byte_offset(count)
-            self.code += MEMORY_COPY if copying else MEMORY_FILL
+        if isinstance(count, Const) and count.value <= UNROLLED_WORDS:
+            self.copy_or_clear(count.value, copying)
             return
-        slots = [self.new_local() for _ in places]
-        for slot in reversed(slots):
-            self.emit(LOCAL_SET, slot)
-        for offset in range(0, count.value, 2):
-            wide = offset + 1 < count.value
-            for slot in slots:
-                self.emit(LOCAL_GET, slot)
-            if copying:
-                self.access(I64_LOAD if wide else I32_LOAD, offset)
-            else:
-                self.emit(I64_CONST if wide else I32_CONST, 0)
-            self.access(I64_STORE if wide else I32_STORE, offset)
+        if not copying:
+            self.constant(0)
+        self.byte_offset(count)
+        self.code += wasm.MEMORY_COPY if copying else wasm.MEMORY_FILL
