@@ -14,7 +14,9 @@ LANGUAGE = Path(__file__).parent / "language"
 
 def never_skipping(game, monkeypatch, cache):
     sources = dict(lowering.kernel_sources())
-    sources["stats"] = sources["stats"].replace("if Game.changed & Game.watched:", "if True:")
+    sources["stats"] = sources["stats"].replace(
+        "if Game.changed & Game.watched & ~SEARCHES:", "if True:"
+    )
     with monkeypatch.context() as patch:
         patch.setattr(lowering, "kernel_sources", lambda: sources)
         patch.setattr(searches, "MOST_SEARCHES", 0)

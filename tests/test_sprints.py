@@ -21,13 +21,13 @@ def both_ways(rules, games, decks=(), players=None, settings=None):
     """Checks that the results agree. Gives them, and the games that the sprint gave back."""
     table = rules._table(decks, players, settings, True)
     batch = RandomGames(rules, table, 3)
-    batch._sprint.compile()
-    sprinted, expected = batch.play(0, games), batch._ordinarily(0, games)
+    batch.sprint.compile()
+    sprinted, expected = batch.play(0, games), batch.play_ordinarily(0, games)
     assert replace(sprinted, failures=()) == replace(expected, failures=())
     assert [(it.seed, str(it.error)) for it in sprinted.failures] == [
         (it.seed, str(it.error)) for it in expected.failures
     ]
-    return sprinted, batch._sprint._wasted
+    return sprinted, batch.sprint._wasted
 
 
 @pytest.mark.parametrize("name", GAMES)

@@ -10,27 +10,27 @@ from cardwright.engine.sprints import sprint_for
 class RandomGames:
     def __init__(self, rules: Rules, table: Table, seed: int) -> None:
         self._rules, self._table, self._seed = rules, table, seed
-        self._sprint = sprint_for(rules, table.players, table.decks, table.tuning)
+        self.sprint = sprint_for(rules, table.players, table.decks, table.tuning)
 
     def expect(self, games: int) -> None:
-        if self._sprint:
+        if self.sprint:
             machine = self._rules._machine()
-            self._sprint.expect(games, lambda count: self._batch(machine, 0, count)[0].games)
+            self.sprint.expect(games, lambda count: self._batch(machine, 0, count)[0].games)
 
     def play(self, first: int, games: int) -> Results:
-        sprint, total = self._sprint, no_games(self._table.players)
+        sprint, total = self.sprint, no_games(self._table.players)
         if not sprint:
-            return self._ordinarily(first, games)
+            return self.play_ordinarily(first, games)
         while total.games < games and (machine := sprint.machine()):
             played, trap = self._batch(machine, first + total.games, games - total.games)
             sprint.note(played.games, wasted=bool(trap))
             total += played
             if trap:
-                total += self._ordinarily(first + total.games, 1)
+                total += self.play_ordinarily(first + total.games, 1)
         with sprint.doing_without():
-            return total + self._ordinarily(first + total.games, games - total.games)
+            return total + self.play_ordinarily(first + total.games, games - total.games)
 
-    def _ordinarily(self, first: int, games: int) -> Results:
+    def play_ordinarily(self, first: int, games: int) -> Results:
         machine, total = self._rules._machine(), no_games(self._table.players)
         while total.games < games:
             played, trap = self._batch(machine, first + total.games, games - total.games)

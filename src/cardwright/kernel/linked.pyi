@@ -34,8 +34,8 @@ SHARED_ZONES: int
 
 MUTED: int
 MUTED_WATCH: int
+#: The bits of `Game.changed` that are clear while a search is known to find nothing.
 SEARCHES: int
-UNSETTLED_SEARCHES: int
 TURN_WATCH: int
 PATCHES: int
 

@@ -26,7 +26,6 @@ from cardwright.kernel.linked import (
     MODIFY_LIVE,
     MUTED_WATCH,
     SEARCHES,
-    UNSETTLED_SEARCHES,
     announce_stats,
     clear_stats,
     rule_member,
@@ -58,7 +57,7 @@ def touch(entity: Entity) -> None:
 
 
 def refresh(depth: int) -> None:
-    if Game.changed & Game.watched:
+    if Game.changed & Game.watched & ~SEARCHES:
         recompute(depth)
         # Modifiers that read a pool or its maximum must see what the first pass made of them.
         # Likewise, what it lent or took back may itself be a modifier.
@@ -69,7 +68,7 @@ def refresh(depth: int) -> None:
 
 
 def apply_modifiers() -> int:
-    """Returns all that they read."""
+    """Returns all that they read, and the searches that may now find something else."""
     watched = MODIFIERS_CHANGED | MUTED_WATCH
     record = first_in_hook[STORED_STATS]
     while record:
@@ -86,10 +85,11 @@ def apply_modifiers() -> int:
 
 @cold
 def recompute(depth: int) -> None:
-    Game.changed = ANYTHING_CHANGED | Game.changed & SEARCHES | UNSETTLED_SEARCHES
+    Game.changed = ANYTHING_CHANGED | (Game.changed | Game.watched) & SEARCHES
     for position in range(Game.modified_top):
         clear_stats(modified_entities[position])
     Game.watched = apply_modifiers()
+    Game.changed |= Game.watched & SEARCHES
     for position in range(Game.modified_top):
         settle_stats(modified_entities[position])
     notice()

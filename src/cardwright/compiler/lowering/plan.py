@@ -7,7 +7,6 @@ from typing import TypeVar
 from cardwright.compiler.lowering.makings import Makings
 from cardwright.compiler.lowering.reach import Reach, Reachable
 from cardwright.compiler.lowering.reads import Reads
-from cardwright.compiler.lowering.searches import FIRST_SEARCH_BIT
 from cardwright.compiler.manifest import Site
 from cardwright.kernel import codes
 from cardwright.language.diagnostics import Span
@@ -166,7 +165,7 @@ class Plan:
         """The constants that the kernel lays out its memory with."""
         catalogue = self.catalogue
         piles = catalogue.piles.values()
-        searches = -1 << FIRST_SEARCH_BIT
+        searches = 2**32 - 2 ** (32 - self.reads.searches.count)
         printed = {effect for archetype in self.kinds for effect in archetype.effects}
         given = {effect for effect in self.effects if effect.name or effect not in printed}
         grants = (it for it in self.rules if isinstance(it, Grant) and self.reaches(it))
@@ -198,7 +197,6 @@ class Plan:
             "MUTED": 1 << catalogue.tags["Muted"].index,
             "MUTED_WATCH": self.reads.bit(catalogue.tags["Muted"]) & ~searches,
             "SEARCHES": searches,
-            "UNSETTLED_SEARCHES": self.reads.unsettled_by_refresh(),
             "TURN_WATCH": self.reads.bit("turn"),
             "HAS_GIVEN_ABILITIES": any(
                 not grant.ability.innate or self.effect_of[grant] in given for grant in grants

@@ -5,10 +5,8 @@ costs needless refreshes and never a missed one.
 """
 
 from collections.abc import Iterable
-from functools import reduce
-from operator import or_
 
-from cardwright.compiler.lowering.searches import FIRST_SEARCH_BIT, Searches, Watched
+from cardwright.compiler.lowering.searches import Searches, Watched
 from cardwright.kernel import codes
 from cardwright.language.expression_nodes import (
     Aggregate,
@@ -42,6 +40,7 @@ class Reads:
     def __init__(self, catalogue: Catalogue, rules: Iterable[Rule]) -> None:
         self._catalogue = catalogue
         self.searches = Searches(catalogue)
+        self._free_bits = 32 - _FIRST_FREE_BIT - self.searches.count
         #: The stats that are some pool's maximum.
         self.bounds = {it.maximum for it in catalogue.fields.values()}
         self._bits: dict[Watched, int] = {}
@@ -59,17 +58,13 @@ class Reads:
         """0 for what no modifier or search reads, whose changes need not be noted at all."""
         return self._bits.get(watched, 0) | self.searches.readers.get(watched, 0)
 
-    def unsettled_by_refresh(self) -> int:
-        """The bits of the searches that read what a modifier may change."""
-        changed = {change.target for rule in self.masks for change in rule.changes}
-        return reduce(or_, (self.searches.readers.get(it, 0) for it in changed), 0)
-
     def _watch(self, *things: Watched) -> None:
         for thing in things:
-            position = _FIRST_FREE_BIT + len(self._bits) % (FIRST_SEARCH_BIT - _FIRST_FREE_BIT)
+            position = _FIRST_FREE_BIT + len(self._bits) % self._free_bits
             self._mask |= self._bits.setdefault(thing, 1 << position)
 
     def _mask_of(self, rule: Modifier) -> int:
+        """What it reads; and in the searches' bits, the searches that read what it changes."""
         self._mask, self._reads_places = 0, False
         anchored = {rule.me, rule.member}
         for value in (rule.group, rule.condition, *(it.amount for it in rule.changes)):
@@ -79,6 +74,8 @@ class Reads:
         if self._reads_places or rule.zones != EVERY_ZONE:
             last_zone = 1 + len(self._catalogue.piles)
             self._watch(*sorted(zone for zone in rule.zones if zone <= last_zone))
+        for change in rule.changes:
+            self._mask |= self.searches.readers.get(change.target, 0)
         return self._mask
 
     def _visit(self, value: Expression, anchored: set[Variable]) -> bool:

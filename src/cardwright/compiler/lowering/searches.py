@@ -24,7 +24,6 @@ from cardwright.language.model import (
 Watched = Field | Tag | int | str
 #: They have the word's top bits, and modifiers share the rest.
 MOST_SEARCHES = 8
-FIRST_SEARCH_BIT = 32 - MOST_SEARCHES
 
 _READ_NOTHING = (
     *(values.Literal, values.SettingValue, values.KindValue, values.Operation),
@@ -50,10 +49,14 @@ class Searches:
                 continue
             shape = shape_of(node, [])
             if shape in by_shape or len(by_shape) < MOST_SEARCHES:
-                bit = by_shape.setdefault(shape, 1 << FIRST_SEARCH_BIT + len(by_shape))
+                bit = by_shape.setdefault(shape, 1 << 31 - len(by_shape))
                 self.bits[node] = bit
                 for thing in read:
                     self.readers[thing] = self.readers.get(thing, 0) | bit
+
+    @property
+    def count(self) -> int:
+        return len(set(self.bits.values()))
 
     def _read(self, value: Node, members: frozenset[Variable]) -> set[Watched] | None:
         """None if it depends on more than the search's own members, or on what is not watched."""
