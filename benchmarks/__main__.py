@@ -14,6 +14,7 @@ from benchmarks import (
     sheets,
     soak,
     spellsource,
+    sprints,
     table,
     wagic_cards,
     wagic_tests,
@@ -45,7 +46,7 @@ parser.add_argument(
 arguments = parser.parse_args()
 parts: dict[str, Callable[[], Iterator[measures.Figure]]] = {
     "speed": lambda: measures.speed(arguments.games, arguments.runs, arguments.peer),
-    "snakes": lambda: measures.snakes(arguments.games),
+    "sprints": lambda: sprints.sprints(arguments.runs),
     "magic": lambda: magic.magic(arguments.games),
     "import": lambda: wagic_cards.wagic_cards(arguments.games),
     "memory": measures.memory,

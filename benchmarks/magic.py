@@ -1,6 +1,5 @@
 """Random games of `magic`, and how its bots fare against one another."""
 
-import time
 from collections.abc import Iterator
 from itertools import combinations_with_replacement
 
@@ -13,10 +12,9 @@ DUELS = [("playout", "random"), ("greedy", "playout")]
 
 def magic(games: int) -> Iterator[Figure]:
     rules, pairs = cardwright.load("magic"), list(combinations_with_replacement(DECKS, 2))
-    each, started = -(-games // len(pairs)), time.process_time()
+    each = -(-games // len(pairs))
     first, *rest = (cardwright.simulate(rules, each, pair, seed=1, jobs=1) for pair in pairs)
-    results, spent = sum(rest, first), time.process_time() - started
-    yield "random Magic", f"{results.games / spent:,.0f} games per CPU-second"
+    results = sum(rest, first)
     yield "decisions a game", f"{results.decisions / results.games:.1f}"
     yield "failed games", f"{results.failed:,} of {results.games:,}"
     each = 2 * -(-games // 3000)

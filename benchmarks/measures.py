@@ -66,15 +66,6 @@ def speed(games: int, runs: int, peer: str | None) -> Iterator[Figure]:
     yield "two cores", f"{one / two:.2f} times one"
 
 
-def snakes(games: int) -> Iterator[Figure]:
-    counts = ["--games", str(games), "--seed", "1", "--jobs", "1"]
-    report = _report([*CARDWRIGHT, "simulate", "snakes", *counts, "--json"])
-    yield "random Snakes", f"{games / report['cpu_seconds']:,.0f} games per CPU-second"
-    yield "decisions a game", f"{report['decisions'] / games:.1f}"
-    yield "wins by seat", " and ".join(f"{wins / games:.1%}" for wins in report["wins"])
-    yield "failed games", f"{report['failed']:,}"
-
-
 def peak_megabytes(command: list[str], environment: dict[str, str] | None = None) -> float:
     process = subprocess.Popen(command, stdout=subprocess.DEVNULL, env=environment)
     _, status, usage = os.wait4(process.pid, 0)

@@ -13,6 +13,8 @@ from tempfile import TemporaryDirectory
 
 import cardwright
 from benchmarks.measures import SETTINGS, Figure
+from benchmarks.sprints import both_rates, shown
+from cardwright.bots.random_games import RandomGames
 
 SHARED = Path(__file__).parents[2] / "shared" / "spellsource"
 FOLDERS = (SHARED / "cards", SHARED / "test_cards")
@@ -72,11 +74,10 @@ def compiling() -> Iterator[Figure]:
 def _rate(
     rules: cardwright.Rules, pairs: Sequence[Sequence[cardwright.Deck]], games: int
 ) -> tuple[float, float]:
-    """Games and decisions per CPU-second."""
+    """Games and decisions per CPU-second, in the ordinary module."""
+    batches = [RandomGames(rules, rules._table(it, None, SETTINGS, False), 1) for it in pairs]
     started = time.process_time()
-    results = [
-        cardwright.simulate(rules, games, it, seed=1, settings=SETTINGS, jobs=1) for it in pairs
-    ]
+    results = [it.play_ordinarily(0, games) for it in batches]
     seconds = time.process_time() - started
     return games * len(pairs) / seconds, sum(it.decisions for it in results) / seconds
 
@@ -98,11 +99,14 @@ def speed(pack: Path, games: int) -> Iterator[Figure]:
     yield "legal decks", f"{len(decks)} of {len(list((SHARED / 'decks').glob('*.txt')))}"
     ours = list(zip(decks, [*decks[1:], decks[0]], strict=True))
     theirs = [[classic.read_deck("mage"), classic.read_deck("warrior")]]
-    runs = [(_rate(rules, ours, games // 100), _rate(classic, theirs, games)) for _ in range(5)]
+    runs = [
+        (_rate(rules, ours, games // 100), _rate(classic, theirs, games // 5)) for _ in range(5)
+    ]
     for number, unit in enumerate(("games", "decisions")):
         here, there = (median(it[side][number] for it in runs) for side in (0, 1))
         ratio = median(a[number] / b[number] for a, b in runs)
         yield f"{unit} per CPU-second", f"{here:,.0f}; Classic {there:,.0f}; ratio {ratio:.2f}"
+    yield "three of the pairs", shown([both_rates(rules, it, SETTINGS) for it in ours[::11]])
 
 
 def playing(measure: Callable[[Path, int], Iterator[Figure]], games: int) -> Iterator[Figure]:
