@@ -190,7 +190,7 @@ def train(env: BatchEnv, rounds: int, seed: int) -> Policy:
 
 @cache
 def saved_policy(rules: cardwright.Rules, players: int) -> Policy:
-    encoding, arrays = Encoding(rules, players), dict(np.load(WEIGHTS))
+    encoding, arrays = Encoding(rules, players=players), dict(np.load(WEIGHTS))
     if (trained_for := str(arrays.pop("id"))) != encoding.id:
         raise ValueError(f"{WEIGHTS} was trained for {trained_for}, not for {encoding.id}")
     return Policy(encoding, arrays)

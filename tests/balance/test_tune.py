@@ -118,11 +118,10 @@ def test_a_tuning_that_makes_a_deck_illegal_is_not_taken(lottery, decks):
 
 def test_an_interrupted_search_resumes_and_gives_the_same_on_more_workers(coin, tmp_path):
     terms = {"vary": ["edge", "rounds"], "targets": ["first=20..30", "turns=8..10"], "trials": 20}
-    whole, played = tune(coin, jobs=1, **terms), []
+    whole = tune(coin, jobs=1, **terms)
 
     def interrupt(games):
-        played.append(games)
-        if sum(played) > whole.games / 2:
+        if games > whole.games / 2:
             raise KeyboardInterrupt
 
     with pytest.raises(KeyboardInterrupt):

@@ -296,7 +296,7 @@ def test_several_processes_give_one_result_and_a_dead_one_loses_no_game(tmp_path
     monkeypatch.setattr("cardwright.bots.chunks._SECONDS_FOR_PROCESSES", 0)
 
     def run(name, jobs):
-        terms = ([], [f"{path}:{name}", "random"], True, 1, None, None, False, None)
+        terms = ([], [f"{path}:{name}", "random"], None, 1, None, None, False, None)
         return batches.run(batches.arrange(rules_of("snakes"), *terms), 20, jobs, None, True)
 
     assert run("First", 2) == run("First", 1)

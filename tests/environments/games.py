@@ -61,8 +61,10 @@ def rules_in_test(name):
 def encoding_of(name, players):
     rules = rules_in_test(name)
     if rules._executor == "wasm":
-        return Encoding(rules, players)
-    return Encoding(rules, players, slots=dict.fromkeys([*rules._manifest.piles, "strays"], 4))
+        return Encoding(rules, players=players)
+    return Encoding(
+        rules, players=players, slots=dict.fromkeys([*rules._manifest.piles, "strays"], 4)
+    )
 
 
 def set_up(name):

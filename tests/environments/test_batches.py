@@ -85,7 +85,7 @@ def test_a_batch_plays_the_games_that_single_environments_do(name):
 @pytest.mark.parametrize("history", [0, 1, 40])
 def test_it_does_so_with_too_few_slots_and_any_history(history):
     slots = {"Hand": 1, "Yard": 0, "Stall": 1, "strays": 1}
-    encoding = Encoding(rules_of(AWKWARD), 3, slots=slots, history=history)
+    encoding = Encoding(rules_of(AWKWARD), players=3, slots=slots, history=history)
     assert follow_with_single_games({"game": encoding}, 250)
 
 

@@ -19,7 +19,7 @@ def cramped_encoding(name, players):
     """It has too few slots for any pile."""
     usual = encoding_of(name, players)
     slots = {pile: number % 2 for number, pile in enumerate(usual.slots)}
-    return Encoding(usual.rules, players, slots=slots, history=3)
+    return Encoding(usual.rules, players=players, slots=slots, history=3)
 
 
 def games_of(name, most=120):

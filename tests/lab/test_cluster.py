@@ -69,12 +69,11 @@ def test_a_cluster_gives_the_local_result_whatever_becomes_of_it(tmp_path, monke
 
 def check_a_worker_that_is_killed(address, doomed):
     terms = {"trials": 20_000, "players": 2, "settings": {"cut_off": 1}}
-    done, was_killed_at = [], []
+    was_killed_at = []
 
     def kill_in_mid_run(games):
-        done.append(games)
-        if sum(done) > 30_000 and not was_killed_at:
-            was_killed_at.append(sum(done))
+        if games > 30_000 and not was_killed_at:
+            was_killed_at.append(games)
             doomed.kill()
 
     found = study(rules_of(LOTTERY), 100_000, cluster=address, on_progress=kill_in_mid_run, **terms)

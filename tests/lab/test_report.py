@@ -225,7 +225,7 @@ def test_a_full_disk_leaves_the_old_page_and_keeps_the_games(tmp_path, monkeypat
 
 
 def test_a_missing_extra_is_named(monkeypatch):
-    monkeypatch.setattr("cardwright.lab.extras.find_spec", lambda name: None)
+    monkeypatch.setattr("cardwright.extras.find_spec", lambda name: None)
     assert "cardwright[lab]" in simulate(LOTTERY, "--report", "r.html").stderr
     assert "cardwright[cluster]" in simulate(LOTTERY, "--cluster", "127.0.0.1:1").stderr
     assert simulate(LOTTERY, "--games", 10).exit_code == 0

@@ -44,11 +44,9 @@ def test_an_interrupted_study_goes_on_to_the_same_result(tmp_path, monkeypatch):
     study(rules_of(LOTTERY), 1, players=2)
     monkeypatch.setenv("CARDWRIGHT_CACHE_DIR", str(tmp_path))
     terms = {"trials": 30_000, "players": 2, "settings": {"snare": 1}}
-    done = []
 
     def interrupt(games):
-        done.append(games)
-        if sum(done) > 12_000:
+        if games > 12_000:
             raise KeyboardInterrupt
 
     with pytest.raises(KeyboardInterrupt):

@@ -138,7 +138,7 @@ def test_bad_input_leaves_the_old_file(export, options, code):
 
 def test_a_missing_extra_is_named(export, monkeypatch):
     monkeypatch.setitem(sys.modules, "resvg_py", None)
-    assert ".[print]" in export()["errors"][0]["hint"]
+    assert "cardwright[print]" in export()["errors"][0]["hint"]
 
 
 def test_every_icon_of_a_layout_can_be_drawn():

@@ -309,7 +309,7 @@ def test_a_start_that_cannot_work_says_why(vault, rules_file, tmp_path):
     def refusal(game, *arguments):
         return refused_start(game, tmp_path / "data", *arguments)
 
-    with mock.patch("cardwright.cli.serve.find_spec", return_value=None):
+    with mock.patch("cardwright.extras.find_spec", return_value=None):
         assert 'pip install "cardwright[table]"' in refusal(rules_file)
     assert "it is in use" in refusal(rules_file, "--port", vault.port)
     assert "did you mean `snakes`" in refusal("snaks")

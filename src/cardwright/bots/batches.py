@@ -26,7 +26,7 @@ def simulate(
     decks: Sequence[DeckLike] = (),
     *,
     bots: Sequence[str | Bot] = ("random",),
-    swap_seats: bool = True,
+    swap_seats: bool | None = None,
     seed: int = 0,
     players: int | None = None,
     settings: Mapping[str, SettingValue] | None = None,
@@ -38,7 +38,8 @@ def simulate(
     """Play games between bots. Game number n has the seed `seed * 2**32 + n`.
 
     `bots` has one for all seats, or one for each deck or seat: a bot, or what `load_bot` takes.
-    Different bots move one seat on after each game, with their decks, unless `swap_seats` is off.
+    Different bots move one seat on after each game, with their decks. `swap_seats=False` keeps them
+    in their seats, and `True` moves even equal ones.
     Bots written in Python play on one core, and a fault of theirs is a `BotError`.
 
     `jobs` defaults to all cores. `on_progress` is told how many games are done. A game that passes
@@ -55,7 +56,7 @@ def arrange(
     rules: Rules,
     decks: Sequence[DeckLike],
     bots: Sequence[str | Bot],
-    swap_seats: bool,
+    swap_seats: bool | None,
     seed: int,
     players: int | None,
     settings: Mapping[str, SettingValue] | None,
@@ -74,7 +75,7 @@ def arrange(
     if len(bots) not in (1, table.players):
         raise ValueError(f"give one bot, or one for each of {table.players} seats")
     seated = tuple(read_spec(it) if isinstance(it, str) else it for it in bots)
-    swapping = swap_seats and start is None and are_different(seated)
+    swapping = start is None and (are_different(seated) if swap_seats is None else swap_seats)
     match = Match(rules, table, seated * (table.players // len(bots)), seed, swapping)
     match.check()
     return match

@@ -19,6 +19,8 @@ _LARGEST_CHUNK = 10_000
 _AHEAD = 6
 #: Starting processes is not worth it for less work than this.
 _SECONDS_FOR_PROCESSES = 4
+#: `ProcessPoolExecutor` refuses more there.
+_MOST_PROCESSES_ON_WINDOWS = 61
 
 
 class Work(Protocol[Result]):
@@ -78,7 +80,8 @@ class Crew:
         """Spawning runs the main module again, which only our own command is ready for."""
         self._jobs = available_cores() if jobs is None else jobs
         check_range("jobs", self._jobs, 1, MOST_JOBS)
-        self._may_spawn, self._may_fork = may_spawn, may_fork
+        # Windows cannot fork, and macOS's libraries do not survive it.
+        self._may_spawn, self._may_fork = may_spawn, may_fork and sys.platform == "linux"
         self._threads: Executor | None = None
         self._processes: Executor | None = None
         #: Recent seconds and games, and all the games that have been timed.
@@ -150,7 +153,8 @@ class Crew:
         is_long = (self._seconds_a_game(work) or -1) * games_left >= _SECONDS_FOR_PROCESSES
         if not ((self._may_spawn or self._may_fork) and (is_long or self._processes)):
             return 1
-        return min(self._jobs, available_cores())
+        most = _MOST_PROCESSES_ON_WINDOWS if sys.platform == "win32" else MOST_JOBS
+        return min(self._jobs, available_cores(), most)
 
     def _submit(
         self, work: Work[Result], first: int, games: int, workers: int
@@ -170,7 +174,7 @@ class Crew:
         from multiprocessing import get_context
 
         if not self._processes:
-            context = None if self._may_fork else get_context("spawn")
+            context = get_context("fork" if self._may_fork else "spawn")
             self._processes = ProcessPoolExecutor(workers, context, _start_process)
         return self._processes.submit(timed, work, first, games)
 

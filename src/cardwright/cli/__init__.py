@@ -2,6 +2,7 @@
 
 import gc
 import io
+import os
 import sys
 from typing import Annotated
 
@@ -73,9 +74,11 @@ def cardwright(
 
 def main() -> None:
     for stream in (sys.stdout, sys.stderr):
-        # A card's name may have letters that this console lacks.
         if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="backslashreplace")
+            # Windows would write files and pipes in its code page, which lacks most letters.
+            is_chosen = stream.isatty() or os.environ.get("PYTHONIOENCODING")
+            # A card's name may have letters that this console lacks.
+            stream.reconfigure(encoding=None if is_chosen else "utf-8", errors="backslashreplace")
     # Checking and compiling make many objects that all stay alive: looking for garbage is wasted.
     gc.set_threshold(200_000, 20, 20)
     app(prog_name="cardwright")

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any, NoReturn
 
 import typer
 
-from cardwright.cli.output import print_errors, print_json, report_error
+from cardwright.cli.output import need, print_errors, print_json, report_error
 from cardwright.engine.phrases import counted
 
 if TYPE_CHECKING:
@@ -49,17 +49,6 @@ def say_skipped(*jobs: "Job") -> None:
         print(line, file=sys.stderr)
 
 
-def need_extra(as_json: bool, extra: str = "lab") -> None:
-    from cardwright.engine.errors import input_error
-    from cardwright.lab.extras import need
-
-    try:
-        need(extra)
-    except ModuleNotFoundError as error:
-        hint = f'in a checkout, that is `pip install ".[{extra}]"`'
-        refuse(input_error("missing-extra", str(error), "cardwright", hint), as_json)
-
-
 def refuse(error: "InputError | LimitError", as_json: bool) -> NoReturn:
     report_error(error, as_json)
     codes = {it.code for it in error.diagnostics}
@@ -84,7 +73,7 @@ def running(
     from cardwright.language.diagnostics import InputError
 
     if cluster is not None:
-        need_extra(as_json, "cluster")
+        need("cluster", "`--cluster`", as_json)
     runner = None
     try:
         with ExitStack() as stack:

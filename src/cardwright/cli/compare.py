@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from cardwright.cli import options
-from cardwright.cli.batches import listed_decks, need_extra, running, save_each, say_skipped
-from cardwright.cli.output import AsJson, print_json, print_table
+from cardwright.cli.batches import listed_decks, running, save_each, say_skipped
+from cardwright.cli.output import AsJson, need, print_json, print_table
 from cardwright.engine.phrases import counted
 
 if TYPE_CHECKING:
@@ -90,7 +90,7 @@ def compare(
         message = "say what changes: NEW_GAME, --set, --tuning, --swap or --new-deck"
         raise typer.BadParameter(message)
     exchanges = [_swap(it) for it in swaps or []]
-    need_extra(as_json)
+    need("lab", "`compare`", as_json)
     from cardwright.engine.rules import load_for
     from cardwright.engine.settings import overlaid
     from cardwright.lab import comparing

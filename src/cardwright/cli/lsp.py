@@ -1,10 +1,9 @@
 import gc
-from importlib.util import find_spec
 from typing import Annotated
 
 import typer
 
-from cardwright.cli.output import print_errors
+from cardwright.cli.output import need
 
 
 def lsp(
@@ -18,9 +17,7 @@ def lsp(
     Example:
       cardwright lsp
     """
-    if not find_spec("pygls"):
-        print_errors(['error: `lsp` needs pygls: pip install ".[lsp]"'])
-        raise typer.Exit(1)
+    need("lsp", "`lsp`", as_json=False)
     from cardwright.tools.editing.server import serve
 
     # Unlike the other verbs, this one leaves a whole catalogue behind at each edit.

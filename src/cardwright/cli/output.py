@@ -63,3 +63,12 @@ def report_error(error: "InputError | LimitError", as_json: bool) -> None:
 def fail(error: "InputError | LimitError", as_json: bool) -> NoReturn:
     report_error(error, as_json)
     raise typer.Exit(1) from None
+
+
+def need(extra: str, what: str, as_json: bool) -> None:
+    from cardwright.extras import need_extra
+
+    try:
+        need_extra(extra, what)
+    except InputError as error:
+        fail(error, as_json)

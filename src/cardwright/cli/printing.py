@@ -2,7 +2,6 @@
 
 from dataclasses import asdict
 from enum import StrEnum
-from importlib.util import find_spec
 from pathlib import Path
 from typing import Annotated
 
@@ -49,14 +48,12 @@ def write_pdf(
     tuning: str | None,
     as_json: bool,
 ) -> None:
-    from cardwright.engine.errors import input_error
     from cardwright.engine.rules import load_for
+    from cardwright.extras import need_extra
 
     if not file.lower().endswith(".pdf"):
         raise typer.BadParameter("the file's name must end in `.pdf`", param_hint="--print")
-    if not all(map(find_spec, ("reportlab", "resvg_py", "PIL"))):
-        hint = 'run `pip install ".[print]"` in Cardwright\'s folder'
-        raise input_error("missing-extra", "printing needs the `print` extra", "--print", hint)
+    need_extra("print", "`export --print`")
     from cardwright.printing.pages import print_cards
 
     settings = options.settings_from(assignments, tuning, as_json)

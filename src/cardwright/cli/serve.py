@@ -1,13 +1,10 @@
-from importlib.util import find_spec
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from cardwright.cli import options
-from cardwright.cli.output import fail, print_errors
-
-_EXTRA = ("fastapi", "ifaddr", "segno", "uvicorn", "websockets")
+from cardwright.cli.output import fail, need
 
 
 def serve(
@@ -30,7 +27,10 @@ def serve(
         typer.Option("--from", metavar="FILE", help="Open a save or a play as a sandbox."),
     ] = None,
     match: Annotated[
-        str, typer.Option(metavar="TEXT", help="Which play of that file, if it has several.")
+        str,
+        typer.Option(
+            "--match", "-k", metavar="TEXT", help="Which play of that file, if it has several."
+        ),
     ] = "",
 ) -> None:
     """Play, watch, debug and tune a game in a browser.
@@ -41,9 +41,7 @@ def serve(
     """
     if match and not start:
         raise typer.BadParameter("it picks a play of the file after `--from`", param_hint="--match")
-    if missing := [it for it in _EXTRA if not find_spec(it)]:
-        print_errors([f'error: `serve` needs {missing[0]}: pip install "cardwright[table]"'])
-        raise typer.Exit(1)
+    need("table", "`serve`", as_json=False)
     from cardwright.engine.errors import LimitError
     from cardwright.language.diagnostics import InputError
     from cardwright.table import serving

@@ -2,7 +2,6 @@ import sys
 import time
 from collections.abc import Mapping
 from contextlib import redirect_stdout, suppress
-from dataclasses import replace
 from enum import StrEnum
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -15,13 +14,12 @@ from cardwright.cli.batches import (
     blame_limits,
     keep_bot_error,
     listed_decks,
-    need_extra,
     refuse,
     results_data,
     running,
     save_failures,
 )
-from cardwright.cli.output import AsJson, print_json
+from cardwright.cli.output import AsJson, need, print_json
 from cardwright.cli.study import Wanted, planned_jobs, run_study
 from cardwright.engine.phrases import counted
 
@@ -127,7 +125,8 @@ def simulate(
     try:
         rules = load_for(game, listed_decks(decks, None), settings, executor.value)
         if is_study or len(decks) > (players or max(rules.players)):
-            need_extra(as_json)
+            flag = "--report" if report else "--rows" if rows else "--trials" if trials else None
+            need("lab", f"`{flag}`" if flag else "a meeting of several decks", as_json)
             listed_decks(decks, bots)
             terms = (decks, bots, players, seed, settings, any_deck, swap_seats)
             run_study(
@@ -146,9 +145,8 @@ def simulate(
         # What a user's bot prints must not get into the report.
         with redirect_stdout(sys.stderr):
             arranged = batches.arrange(
-                rules, lists, bots, swap_seats is None, seed, players, tuned, False, start
+                rules, lists, bots, swap_seats, seed, players, tuned, False, start
             )
-        arranged = replace(arranged, swapping=True) if swap_seats else arranged
     except (InputError, LimitError) as error:
         refuse(error, as_json)
 

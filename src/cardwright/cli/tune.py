@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from cardwright.cli import options
-from cardwright.cli.batches import listed_decks, need_extra, running, save_each, say_skipped
-from cardwright.cli.output import AsJson, print_json, print_table
+from cardwright.cli.batches import listed_decks, running, save_each, say_skipped
+from cardwright.cli.output import AsJson, need, print_json, print_table
 from cardwright.engine.phrases import counted
 
 if TYPE_CHECKING:
@@ -73,7 +73,7 @@ def tune(
       cardwright tune classic --deck mage --deck warrior --vary Fireball.cost=2..7 \\
         --vary Fireball.damage=3..9 --target matchups=45..55 --target turns=..30
     """
-    need_extra(as_json)
+    need("lab", "`tune`", as_json)
     from cardwright.engine.rules import load_for
     from cardwright.lab.jobs import job_for
     from cardwright.lab.outputs import check_output

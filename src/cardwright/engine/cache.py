@@ -67,4 +67,6 @@ def _prune() -> None:
     for status, path in newest_first:
         total += status.st_size
         if total > MOST_BYTES:
-            path.unlink(missing_ok=True)
+            # Windows will not delete one that another process is reading.
+            with contextlib.suppress(OSError):
+                path.unlink()

@@ -5,7 +5,8 @@ from pathlib import Path
 
 import msgspec
 
-from cardwright.engine.errors import input_error
+from cardwright.engine.errors import input_error, too_new
+from cardwright.engine.versions import version_in
 from cardwright.language.packs import Bundle, pack_folders
 from cardwright.language.sources import decode, is_file
 from cardwright.language.titles import folded
@@ -48,7 +49,10 @@ def read_index(folder: Path) -> Index | None:
     if not is_file(path):
         return None
     try:
-        index = msgspec.json.decode(decode(path.read_bytes()), type=Index)
+        text = decode(path.read_bytes())
+        if (version := version_in(text)) > _VERSION:
+            raise too_new(str(path), "format", version, _VERSION)
+        index = msgspec.json.decode(text, type=Index)
     except (OSError, msgspec.DecodeError) as error:
         fault = str(error)
     else:

@@ -47,6 +47,11 @@ def input_error(code: str, message: str, where: str, hint: str = "") -> InputErr
     return InputError([Diagnostic(code, message, Span(where), hint)])
 
 
+def too_new(name: str, what: str, found: int, known: int, thing: str = "this file") -> InputError:
+    message = f"{thing} is from a newer Cardwright: its {what} is version {found}"
+    return input_error("newer-version", message, name, f"upgrade: this one reads up to {known}")
+
+
 def span_of(site: Site) -> Span:
     return Span(site.file, site.line, site.column, len(site.text.strip()), site.text)
 

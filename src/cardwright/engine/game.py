@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import hashlib
 import os
+import re
 from collections.abc import Callable, Iterator, Mapping
 from typing import TYPE_CHECKING, Any
 
 import msgspec
 
-from cardwright.engine.errors import IllegalOption, input_error, limit_error
+from cardwright.engine.errors import IllegalOption, input_error, limit_error, too_new
 from cardwright.engine.hearing import Chunks, Heard, catch_up
 from cardwright.engine.history import CHECKPOINT_GAP, Move, Past, PlayOutChoices, Setup, moves_in
 from cardwright.engine.log import Event, LogReader
@@ -44,16 +45,17 @@ def pack_state(fingerprint: str, tuning: Tuning, state: bytes) -> bytes:
 def unpack_state(fingerprint: str, saved: bytes) -> tuple[Tuning, bytes]:
     checksum, content = saved[len(_FORMAT) :][:16], saved[len(_FORMAT) + 16 :]
     if not saved.startswith(_FORMAT):
-        fault = (
-            "are from a newer Cardwright" if saved.startswith(_MAGIC) else "are not a game state"
-        )
-        raise input_error("bad-state", f"these bytes {fault}", "state", "use `Game.to_bytes()`")
+        if later := re.match(re.escape(_MAGIC) + rb"([2-9]|[1-9]\d{1,8})\n", saved):
+            raise too_new("state", "format", int(later[1]), 1, "this state")
+        hint = "use `Game.to_bytes()`"
+        raise input_error("bad-state", "these bytes are not a game state", "state", hint)
     if hashlib.sha256(content).digest()[:16] != checksum:
         raise input_error("bad-state", "this state is damaged or cut short", "state")
     snapshot = msgspec.msgpack.decode(content, type=_Snapshot)
     if snapshot.fingerprint != fingerprint:
-        hint = "a state opens only with the same rules and the same version of Cardwright"
-        raise input_error("bad-state", "this state was made by other rules", "state", hint)
+        message = "this state was made by other rules, or by another version of Cardwright"
+        hint = "open it with those, and keep it with `Game.save`, whose files last"
+        raise input_error("bad-state", message, "state", hint)
     return snapshot.tuning, snapshot.state
 
 
@@ -230,7 +232,7 @@ class Game:
         from cardwright.engine.record_file import write_record
         from cardwright.engine.recording import story_of
 
-        write_record(path, story_of(self), self._rules._executable.portable())
+        write_record(path, story_of(self), self._rules._public_module)
 
     def copy(self) -> Game:
         twin = Game.__new__(Game)

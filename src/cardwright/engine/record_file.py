@@ -12,7 +12,7 @@ from typing import Annotated
 import msgspec
 from msgspec import Meta, Struct
 
-from cardwright.engine.errors import input_error
+from cardwright.engine.errors import input_error, too_new
 from cardwright.engine.writing import write_all
 from cardwright.kernel.codes import DECISION_LIMIT, DECK_LIMIT
 from cardwright.language.diagnostics import InputError
@@ -78,11 +78,6 @@ def read_record(path: str | os.PathLike[str]) -> tuple[Story, bytes]:
 
 def damaged(name: str, fault: str) -> InputError:
     return input_error("bad-record", f"this file is damaged: {fault}", name, _GET_ANOTHER)
-
-
-def too_new(name: str, what: str, found: int, known: int) -> InputError:
-    message = f"this file is from a newer Cardwright: its {what} is version {found}"
-    return input_error("newer-version", message, name, f"upgrade: this one reads up to {known}")
 
 
 def _parts(content: bytes, name: str) -> tuple[bytes, bytes]:

@@ -162,6 +162,13 @@ class Rules:
         return f"<Rules of {self.name}, {len(self.cards)} archetypes, on {self._executor}>"
 
     @cached_property
+    def _public_module(self) -> bytes:
+        """For files, which get passed on."""
+        from cardwright.engine.publishing import published
+
+        return published(self._executable, self._bundle).portable()
+
+    @cached_property
     def _deck_reader(self) -> DeckReader:
         return DeckReader(self._manifest, printings_for(self._bundle), self._unmet_preferences)
 

@@ -83,7 +83,7 @@ def _check_format(version: object, span: Span) -> None:
         raise problem("wrong-type", f"`{version}` is not a format's version", span, hint)
     if version > FORMAT:
         message = f"this tuning has format {version}, from a newer Cardwright"
-        raise problem("newer-format", message, span, "upgrade Cardwright")
+        raise problem("newer-version", message, span, "upgrade Cardwright")
 
 
 def _leaves(table: dict[str, Any], above: tuple[str, ...] = ()) -> Iterator[tuple[str, Any]]:

@@ -3,10 +3,14 @@
 import os
 import secrets
 import shutil
+import sys
+import time
 from collections.abc import Mapping
 from pathlib import Path
 
 from cardwright.engine.errors import input_error
+
+_WAITS = (0.01, 0.05, 0.2, 0.5)
 
 
 def write_all(contents: Mapping[Path, bytes]) -> None:
@@ -29,7 +33,7 @@ def write_all(contents: Mapping[Path, bytes]) -> None:
             if real.exists():
                 shutil.copymode(real, ready[real])
         for path, partial in ready.items():
-            partial.replace(path)
+            _rename(partial, path)
     except (OSError, ValueError) as error:
         message = f"cannot write `{path}`: {getattr(error, 'strerror', None) or error}"
         hint = "name a file in a folder that exists, has room, and may be written to"
@@ -38,3 +42,14 @@ def write_all(contents: Mapping[Path, bytes]) -> None:
         for partial in ready.values():
             if partial.exists():
                 partial.unlink()
+
+
+def _rename(partial: Path, path: Path) -> None:
+    """Windows refuses while either is open, as a virus scanner or a watcher has it for a moment."""
+    for seconds in _WAITS if sys.platform == "win32" else ():
+        try:
+            partial.replace(path)
+            return
+        except PermissionError:
+            time.sleep(seconds)
+    partial.replace(path)

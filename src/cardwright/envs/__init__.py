@@ -25,20 +25,17 @@ _HOMES = {
     "IllegalAction": "reports",
     "Step": "reports",
 }
-_EXTRA = ("numpy", "gymnasium", "pettingzoo")
+_LIBRARIES = {"AecEnv": ("gymnasium", "pettingzoo"), "GymEnv": ("gymnasium",)}
 
 if not TYPE_CHECKING:
 
     def __getattr__(name: str) -> object:
         if name not in _HOMES:
             raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-        try:
-            globals()[name] = getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)
-        except ModuleNotFoundError as error:
-            if error.name not in _EXTRA:
-                raise
-            message = f'{name} needs {error.name}: run `pip install "cardwright[envs]"`'
-            raise ModuleNotFoundError(message, name=error.name) from None
+        from cardwright.extras import need_to_import
+
+        need_to_import("envs", name, "numpy", *_LIBRARIES.get(name, ()))
+        globals()[name] = getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)
         return globals()[name]
 
 

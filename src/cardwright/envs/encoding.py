@@ -42,8 +42,8 @@ class Encoding:
     def __init__(
         self,
         game: Rules | str | os.PathLike[str],
-        players: int | None = None,
         *,
+        players: int | None = None,
         slots: Mapping[str, int] | None = None,
         detailed: Collection[str] | None = None,
         history: int = 8,

@@ -33,7 +33,9 @@ class Plan:
             self.rules = game if isinstance(game, Rules) else load(game)
         self.table = self.rules._table(decks, players, settings, any_deck)
         self.players = self.table.players
-        self.encoding = game if isinstance(game, Encoding) else Encoding(self.rules, self.players)
+        self.encoding = (
+            game if isinstance(game, Encoding) else Encoding(self.rules, players=self.players)
+        )
         self.max_decisions = NO_LIMIT
         if max_decisions is not None:
             self.max_decisions = whole_number("max_decisions", max_decisions, 1, NO_LIMIT)

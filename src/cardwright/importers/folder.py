@@ -12,7 +12,8 @@ from pathlib import Path, PurePosixPath
 
 import msgspec
 
-from cardwright.engine.errors import input_error
+from cardwright.engine.errors import input_error, too_new
+from cardwright.engine.versions import version_in
 from cardwright.engine.writing import write_all
 from cardwright.language.diagnostics import Diagnostic, InputError, Span
 from cardwright.language.sources import decode
@@ -110,18 +111,14 @@ def _read_manifest(folder: Path, force: bool, writer: Writer) -> dict[str, list[
     path, verb = folder / writer.manifest_file, writer.verb
     if not path.exists():
         return {}
+    text = decode(path.read_bytes())
+    if (version := version_in(text)) > _VERSION and not force:
+        raise too_new(str(path), "format", version, _VERSION, f"this {verb}")
     try:
-        manifest = msgspec.json.decode(decode(path.read_bytes()), type=_Manifest)
+        return msgspec.json.decode(text, type=_Manifest).files if version == _VERSION else {}
     except msgspec.DecodeError:
         # Without it, every file that differs counts as the user's.
         return {}
-    if manifest.version == _VERSION:
-        return manifest.files
-    if force:
-        return {}
-    message = f"this folder has version {manifest.version} of the {verb} format, not {_VERSION}"
-    hint = f"upgrade Cardwright, or {verb} into another folder"
-    raise input_error("version", message, str(path), hint)
 
 
 def _write_manifest(folder: Path, files: dict[str, list[str]], writer: Writer) -> None:

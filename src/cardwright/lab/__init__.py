@@ -31,9 +31,9 @@ if not TYPE_CHECKING:
     def __getattr__(name: str) -> object:
         if name not in _HOMES:
             raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-        from cardwright.lab.extras import need
+        from cardwright.extras import need_to_import
 
-        need("lab")
+        need_to_import("lab", name)
         globals()[name] = getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)
         return globals()[name]
 

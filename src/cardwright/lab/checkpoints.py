@@ -89,12 +89,17 @@ def _explained(path: Path, error: Exception) -> InputError:
     name = getattr(error, "sqlite_errorname", "")
     if isinstance(error, _OtherFormat) or name in ("SQLITE_NOTADB", "SQLITE_CORRUPT"):
         hint = "delete that file to play its games again, or name another folder"
-        return input_error("bad-checkpoint", f"cannot read `{path}`: {cause}", str(path), hint)
+        code = "newer-version" if isinstance(error, _NewerFormat) else "bad-checkpoint"
+        return input_error(code, f"cannot read `{path}`: {cause}", str(path), hint)
     hint = "check that the disk has room, and run the same command: what was saved is kept"
     return input_error("unwritable-file", f"cannot write `{path}`: {cause}", str(path), hint)
 
 
 class _OtherFormat(ValueError):
+    pass
+
+
+class _NewerFormat(_OtherFormat):
     pass
 
 
@@ -163,7 +168,7 @@ class FileShelf:
             elif application != _APPLICATION:
                 raise _OtherFormat("it is not a checkpoint")
             elif version > VERSION:
-                raise _OtherFormat(f"its format is version {version}, from a newer Cardwright")
+                raise _NewerFormat(f"its format is version {version}, from a newer Cardwright")
             yield database
 
 

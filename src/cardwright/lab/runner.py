@@ -19,8 +19,8 @@ from cardwright.engine import cache
 from cardwright.engine.game import Game
 from cardwright.engine.loading import content_key
 from cardwright.engine.rules import Rules
+from cardwright.extras import need_to_import
 from cardwright.lab.checkpoints import VERSION, Checkpoints
-from cardwright.lab.extras import need
 from cardwright.language.diagnostics import InputError
 
 if TYPE_CHECKING:
@@ -46,10 +46,11 @@ class Watcher:
 
 class _Caller(Watcher):
     def __init__(self, on_progress: Callable[[int], object]) -> None:
-        self._on_progress = on_progress
+        self._on_progress, self._done = on_progress, 0
 
     def advance(self, games: int, were_kept: bool) -> None:
-        self._on_progress(games)
+        self._done += games
+        self._on_progress(self._done)
 
 
 class Runner:
@@ -71,7 +72,7 @@ class Runner:
         if cluster is None:
             self._crew = Crew(jobs, may_spawn)
         else:
-            need("cluster")
+            need_to_import("cluster", "a cluster")
             from cardwright.lab.cluster import Cluster
 
             self._crew = Cluster(cluster, self._watcher.warn)

@@ -57,7 +57,7 @@ class Study:
     _results: Mapping[int, Results] = field(kw_only=True)
     _failed_trials: Mapping[int, Failures] = field(kw_only=True)
 
-    def game(self, number: int, players: int | None = None) -> Game:
+    def game(self, number: int, *, players: int | None = None) -> Game:
         """That game again, ready to save: whole, or up to the decision that passed a limit."""
         players = players or next(iter(self._jobs))
         if players not in self._jobs:
@@ -103,7 +103,7 @@ def study(
 
     A folder among `decks` stands for its lists, and all of them meet. A game with no decks is
     played at each number of players, unless `players` names one. With `rows`, the games' rows go
-    to that Parquet or CSV file instead of into memory. `on_progress` is told how many more games
+    to that Parquet or CSV file instead of into memory. `on_progress` is told how many games
     are done. The rest is as for `cardwright.simulate`.
     """
     terms = (rules, decks, bots, seed, settings, any_deck, swap_seats)

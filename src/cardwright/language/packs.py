@@ -2,9 +2,10 @@
 
 import os
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
-from pathlib import Path
+from pathlib import Path, PurePath
+from typing import TypeVar
 
 from cardwright.language import limits
 from cardwright.language.diagnostics import Diagnostic, Report, Span, problem, suggestion
@@ -13,6 +14,7 @@ from cardwright.language.sources import Source, is_file, is_folder, read_source,
 
 SHIPPED = Path(__file__).resolve().parent.parent / "packs"
 PACK_FILE = "pack.ledger"
+PathT = TypeVar("PathT", bound=PurePath)
 ReadSource = Callable[[Path, Span | None, str | None], Source]
 
 # Found without the lexer, so that a cached game starts without reading its rules.
@@ -71,10 +73,15 @@ def locate(game: str | Path, beside: Path | None = None, asked_at: Span | None =
     raise problem("missing-file", f"there is no game or file `{game}`", span, hint)
 
 
+def in_order(paths: Iterable[PathT]) -> list[PathT]:
+    """Paths sort without regard to case on Windows, and the order of files is that of rules."""
+    return sorted(paths, key=lambda it: it.parts)
+
+
 def files_below(folder: Path, suffix: str) -> list[Path]:
     """Hidden ones are left alone: editors, archives and virtual environments keep copies there."""
     found = (path for path in folder.rglob("*") if path.suffix.lower() == suffix)
-    return sorted(
+    return in_order(
         path
         for path in found
         if not is_folder(path)
@@ -159,7 +166,7 @@ def _expand(
 ) -> list[Source | tuple[Path, Span | None]]:
     if is_folder(path):
         found = files_below(path, ".ledger")
-        files = sorted(found, key=lambda file: (file != path / PACK_FILE, file))
+        files = sorted(found, key=lambda file: file != path / PACK_FILE)
         return [(file, asked_at) for file in files]
     # A shipped file has the same name on every machine, and so has its compiled module.
     real = Path(os.path.realpath(path))

@@ -11,9 +11,9 @@ import wasmtime
 
 from cardwright.compiler.manifest import SECTION, Manifest
 from cardwright.engine import quick_call, wasm_executor
-from cardwright.engine.errors import input_error
+from cardwright.engine.errors import input_error, too_new
 from cardwright.engine.machine import Executable, Machine, Trapped, status_of
-from cardwright.engine.record_file import MOST_BYTES, too_new
+from cardwright.engine.record_file import MOST_BYTES
 from cardwright.kernel.codes import INTERFACE_VERSION
 from cardwright.language.diagnostics import InputError
 

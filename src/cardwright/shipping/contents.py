@@ -11,11 +11,12 @@ import msgspec
 
 from cardwright.engine.decks import Deck
 from cardwright.engine.errors import input_error
+from cardwright.engine.publishing import public_art, published
+from cardwright.engine.rules import Rules
 from cardwright.importers.folder import Writer, Written, write_folder
 from cardwright.language.diagnostics import InputError
-from cardwright.language.packs import bundle_of
+from cardwright.language.packs import bundle_of, in_order
 from cardwright.language.sources import Source
-from cardwright.shipping.publishing import public_art, published
 from cardwright.table.editions import Edition
 from cardwright.table.hub import playable
 from cardwright.table.messages import Json
@@ -41,7 +42,8 @@ class Contents:
         names = {it: public_art(it, address) for it, address in found.items()}
         #: By the path that the manifest gives.
         self.addresses = {names[it]: address for it, address in found.items() if address}
-        self.edition = Edition(published(rules, names), files, has_text=True)
+        public = Rules(self.bundle, "wasm", published(rules._executable, self.bundle, names))
+        self.edition = Edition(public, files, has_text=True)
         self.rules, self.manifest = self.edition.rules, self.edition.manifest
         self.decks: dict[str, Deck] = {}
         for name, text in files.decks.items() if self.edition.takes_decks else ():
@@ -81,7 +83,7 @@ def digest(content: bytes) -> str:
 
 def copied(folder: Path, prefix: str) -> Files:
     """One of Cardwright's own folders."""
-    paths = sorted(it for it in folder.rglob("*") if it.is_file())
+    paths = in_order(it for it in folder.rglob("*") if it.is_file())
     return {f"{prefix}/{it.relative_to(folder).as_posix()}": it.read_bytes() for it in paths}
 
 

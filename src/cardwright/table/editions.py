@@ -30,7 +30,7 @@ class Edition:
     def __init__(self, rules: Rules, files: PackFiles, has_text: bool) -> None:
         self.rules, self.files, self.has_text = rules, files, has_text
         self.manifest = manifest = rules._manifest
-        self.module = rules._executable.portable()
+        self.module = rules._public_module
         self.key = hashlib.sha256(self.module).hexdigest()
         #: Two cards may have one title, so what is read through this names them by identifier.
         self.by_identifier = structs.replace(

@@ -6,7 +6,7 @@ from pathlib import Path
 from urllib.parse import quote
 
 from cardwright.language.diagnostics import Report
-from cardwright.language.packs import SHIPPED, Bundle, enclosing_pack, files_below
+from cardwright.language.packs import SHIPPED, Bundle, enclosing_pack, files_below, in_order
 from cardwright.language.sources import is_file, read_source
 
 PICTURES = {
@@ -78,7 +78,7 @@ class PackFiles:
         return f"art/{quote(_plain(art))}" if _plain(art) in self.pictures else None
 
     def _deck_files(self) -> list[Path]:
-        return sorted(self._decks_folder.glob("*.txt")) if self._decks_folder else []
+        return in_order(self._decks_folder.glob("*.txt")) if self._decks_folder else []
 
 
 def _plain(art: str) -> str:

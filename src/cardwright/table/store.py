@@ -11,7 +11,7 @@ from typing import Any
 
 import msgspec
 
-from cardwright.engine.errors import input_error
+from cardwright.engine.errors import input_error, too_new
 from cardwright.table.plans import Move, Plan, new_token
 
 VERSION = 1
@@ -211,6 +211,5 @@ def _is_new(connection: sqlite3.Connection, path: Path) -> bool:
         message = "this database is not Cardwright's"
         raise input_error("bad-database", message, str(path), "name another folder with `--data`")
     if version > VERSION:
-        message = f"this database is from a newer Cardwright: it is version {version}"
-        raise input_error("newer-version", message, str(path), f"upgrade: this one reads {VERSION}")
+        raise too_new(str(path), "format", version, VERSION, "this database")
     return not tables

@@ -24,7 +24,7 @@ def start_game(folder: Path, starter: str) -> list[str]:
             text = _TITLE.sub(rf'\1"{title}"', path.read_text(encoding="utf-8"))
             copy = folder / path.relative_to(source)
             copy.parent.mkdir(parents=True, exist_ok=True)
-            with copy.open("x", encoding="utf-8") as file:
+            with copy.open("x", encoding="utf-8", newline="\n") as file:
                 made.append(copy)
                 file.write(text)
     except (OSError, ValueError) as error:

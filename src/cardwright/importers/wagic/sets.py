@@ -7,6 +7,7 @@ from pathlib import Path
 
 from cardwright.engine.errors import input_error
 from cardwright.importers.outcome import Place, Untranslatable
+from cardwright.language.packs import in_order
 from cardwright.language.sources import Source, decode, is_file, is_folder
 
 #: Wagic's own largest file has 4 MB.
@@ -122,7 +123,7 @@ def _root(folder: Path) -> Path:
 
 def _files(folder: Path) -> list[Path]:
     found = (path for path in folder.rglob("*") if is_file(path))
-    return sorted(it for it in found if "/." not in f"/{it.relative_to(folder).as_posix()}")
+    return in_order(it for it in found if "/." not in f"/{it.relative_to(folder).as_posix()}")
 
 
 def _define(card: Card, sets: Sets) -> Card | None:

@@ -17,7 +17,7 @@ def tabs_of(content: bytes, name: str, span: Span) -> tuple[Tab, ...]:
         from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
     except ModuleNotFoundError:
         message = f"reading `{name}` needs the `sheets` extra"
-        hint = 'run `pip install ".[sheets]"` in Cardwright\'s folder, or save the sheet as CSV'
+        hint = 'run `pip install "cardwright[sheets]"`, or save the sheet as CSV'
         raise problem("missing-extra", message, span, hint) from None
     try:
         notes = notes_on(content)

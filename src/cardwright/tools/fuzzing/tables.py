@@ -8,6 +8,7 @@ from cardwright.engine.errors import input_error
 from cardwright.engine.rules import DeckLike, Rules, Table
 from cardwright.engine.settings import SettingValue, tuning_for
 from cardwright.language.diagnostics import InputError
+from cardwright.language.packs import in_order
 from cardwright.tools.fuzzing.decks import DeckMaker, Placed
 from cardwright.tools.fuzzing.variant import Variant
 
@@ -37,7 +38,7 @@ class Tables:
         self._needs_maker = takes_decks and not decks
         self._maker: DeckMaker | None = None
         if self._needs_maker and (folder := rules._bundle.folder):
-            for path in sorted(folder.glob("decks/*.txt")):
+            for path in in_order(folder.glob("decks/*.txt")):
                 # One that these settings make illegal is no fault of the rules.
                 with suppress(InputError):
                     self._lists.append(self._placed(path, any_deck))

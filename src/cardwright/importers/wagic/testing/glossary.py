@@ -6,7 +6,7 @@ from pathlib import Path
 import msgspec
 from msgspec import Struct
 
-from cardwright.engine.errors import input_error
+from cardwright.engine.errors import input_error, too_new
 from cardwright.language.diagnostics import Report
 from cardwright.language.sources import read_source
 
@@ -57,7 +57,10 @@ def read_glossary(path: Path) -> Glossary:
     report.raise_if_any()
     hint = "docs/wagic-tests.md lists what this file may have"
     try:
-        glossary = msgspec.convert(tomllib.loads(text), Glossary)
+        document = tomllib.loads(text)
+        if isinstance(version := document.get("version"), int) and version > _VERSION:
+            raise too_new(str(path), "format", version, _VERSION)
+        glossary = msgspec.convert(document, Glossary)
     except (tomllib.TOMLDecodeError, msgspec.ValidationError, RecursionError) as error:
         raise input_error("syntax", f"cannot read `{path}`: {error}", str(path), hint) from None
     if glossary.version != _VERSION:
