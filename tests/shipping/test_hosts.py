@@ -142,7 +142,7 @@ def library(built):
 def started(library, cards):
     """The same game in C and in Python."""
     rules = cardwright.load(VAULT)
-    placed = rules._deck_reader.placed(rules.read_deck(cards))
+    placed = rules._card_names.placed(rules.read_deck(cards))
     for seat in range(2):
         assert library("set_deck", seat, [it for card in placed for it in card], len(placed)) == 0
     assert library("new_game", 2, ctypes.c_uint64(2**63 + 5)) == 0

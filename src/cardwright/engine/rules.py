@@ -10,10 +10,12 @@ from pathlib import Path
 from typing import Any
 
 from cardwright.engine.card_index import printings_for
+from cardwright.engine.card_names import CardNames
 from cardwright.engine.cards import Card, printed_cards
 from cardwright.engine.deck_faults import DeckFault, faults_in, unmet_preferences, verdict
+from cardwright.engine.deck_reader import read_deck
 from cardwright.engine.deck_writing import DeckForm, written
-from cardwright.engine.decks import Deck, DeckReader, source_of
+from cardwright.engine.decks import Deck, source_of
 from cardwright.engine.errors import input_error, limit_error
 from cardwright.engine.game import Game, unpack_state
 from cardwright.engine.history import Setup
@@ -103,7 +105,8 @@ class Rules:
         if not isinstance(deck, Deck):
             report = Report()
             with report:
-                deck = self._deck_reader.read(source_of(deck, self._bundle.folder))
+                source = source_of(deck, self._bundle.folder)
+                deck = read_deck(source, self._card_names, self._unmet_preferences)
             if not isinstance(deck, Deck):
                 raise report.error()
         return replace(deck, exempt=True) if any_deck else deck
@@ -114,11 +117,11 @@ class Rules:
         """Every way in which a deck breaks the deck-building rules: none, if it is legal."""
         read = self.read_deck(deck)
         tuning = tuning_for(self._manifest, settings or {})
-        return self._faults(read, self._deck_reader.placed(read), tuning)
+        return self._faults(read, self._card_names.placed(read), tuning)
 
     def write_deck(self, deck: DeckLike, form: DeckForm = "list") -> str:
         """A deck as a "list", as a "code", or as "clipboard" text, which has both."""
-        return written(self._deck_reader, self.read_deck(deck), form)
+        return written(self._card_names, self.read_deck(deck), form)
 
     def new_game(
         self,
@@ -169,8 +172,8 @@ class Rules:
         return published(self._executable, self._bundle).portable()
 
     @cached_property
-    def _deck_reader(self) -> DeckReader:
-        return DeckReader(self._manifest, printings_for(self._bundle), self._unmet_preferences)
+    def _card_names(self) -> CardNames:
+        return CardNames(self._manifest, printings_for(self._bundle))
 
     def _unmet_preferences(self, picked: int, placed: list[tuple[int, int]]) -> dict[int, set[int]]:
         said = verdict(self._machine(), picked, tuple(placed), tuning_for(self._manifest, {}))
@@ -239,7 +242,7 @@ class Rules:
         for deck in decks:
             try:
                 read = self.read_deck(deck, any_deck=any_deck)
-                placed.append(self._deck_reader.placed(read))
+                placed.append(self._card_names.placed(read))
                 lists.append(read)
             except InputError as error:
                 faults += error.diagnostics

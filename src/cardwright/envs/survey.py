@@ -47,7 +47,7 @@ def _sample_decks(rules: Rules) -> _Decks:
     if folder and rules._manifest.deck_zone is not None:
         for path in sorted((folder / "decks").glob("*.txt"), key=lambda it: it.name):
             with contextlib.suppress(InputError):
-                decks.append(tuple(rules._deck_reader.placed(rules.read_deck(path))))
+                decks.append(tuple(rules._card_names.placed(rules.read_deck(path))))
     return tuple(decks)
 
 

@@ -103,8 +103,8 @@ def _changed_deck(rules: Rules, deck: Deck, change: Change) -> tuple[Deck, list[
     for out, into in change.swaps:
         with report:
             text = f"{out}={into}"
-            span, reader = Span("swap", length=len(text), text=text), rules._deck_reader
-            gone, come = (rules._manifest.cards[reader.card(it, span)] for it in (out, into))
+            span, names = Span("swap", length=len(text), text=text), rules._card_names
+            gone, come = (rules._manifest.cards[names.card(it, span)] for it in (out, into))
             if gone.name not in cards:
                 held = dict.fromkeys(rules.cards[it].name for it in cards if it in rules.cards)
                 message = f"`{deck.label}` has no {gone.title} left to take out"

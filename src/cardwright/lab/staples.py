@@ -51,5 +51,5 @@ def _unlimited(job: Job, deck: Deck) -> set[int]:
     for card in copies.keys() - others:
         as_it_is = faults(card, card)
         if 2 * sum(faults(card, it) > as_it_is for it in others) > len(others):
-            found.add(rules._deck_reader.numbers[card])
+            found.add(rules._card_names.numbers[card])
     return found

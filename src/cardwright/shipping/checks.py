@@ -73,7 +73,7 @@ def _played(
     game = rules.new_game(decks, seed=seed, players=players, settings=tuning, any_deck=True)
     yield from (f"number {index} {value}" for index, value in game._tuning)
     for seat, deck in enumerate(decks):
-        placed = rules._deck_reader.placed(deck)
+        placed = rules._card_names.placed(deck)
         words = " ".join(str(word) for card in placed for word in card)
         faults = len(rules.check_deck(deck, settings=tuning))
         yield f"deck {seat} {len(deck.headings)} {int(not faults)} {len(placed)} {words}".rstrip()

@@ -17,7 +17,7 @@ def module_files(contents: Contents) -> Files:
         name: {
             "headings": deck.headings,
             "cards": deck.cards,
-            "words": [word for card in contents.rules._deck_reader.placed(deck) for word in card],
+            "words": [word for card in contents.rules._card_names.placed(deck) for word in card],
         }
         for name, deck in contents.decks.items()
     }
