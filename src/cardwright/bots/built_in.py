@@ -70,7 +70,7 @@ class Mindset:
 def rules_for(rules: Rules, mindsets: Sequence[Mindset]) -> Rules:
     """The rules with these bots' files compiled in. Their states are those of the plain rules."""
     files = tuple(dict.fromkeys(it.strategy for it in mindsets if isinstance(it.strategy, Source)))
-    if files and not any(it.text for it in rules._bundle.sources):
+    if files and not rules._has_text:
         message, hint = "a saved game has no text to add a strategy to", "use one of its own bots"
         raise input_error("bad-bot", message, files[0].name, hint)
     return _extended(rules, files) if files else rules

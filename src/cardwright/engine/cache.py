@@ -4,10 +4,14 @@ import contextlib
 import hashlib
 import os
 import tempfile
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from pathlib import Path
+from typing import TypeVar
 
+import msgspec
 import platformdirs
+
+Product = TypeVar("Product")
 
 FORMAT = b"cardwright cache 1\n"
 #: Every edit of a card leaves an entry behind, so the least recently used are dropped.
@@ -58,6 +62,16 @@ def write(key: str, content: bytes) -> None:
         finally:
             Path(name).unlink(missing_ok=True)
         _prune()
+
+
+def kept(parts: Iterable[str], kind: type[Product], build: Callable[[], Product]) -> Product:
+    """What `build` gives, unless it has been run before for the same `parts`."""
+    key = key_for(parts)
+    if stored := read(key):
+        return msgspec.msgpack.decode(stored, type=kind)
+    product = build()
+    write(key, msgspec.msgpack.encode(product))
+    return product
 
 
 def _prune() -> None:

@@ -8,8 +8,6 @@ from collections.abc import Callable
 from types import CodeType
 from typing import Any
 
-import msgspec
-
 from cardwright.compiler.products import PythonProgram
 from cardwright.engine import cache
 from cardwright.engine.machine import Executable, Machine, Trapped
@@ -36,12 +34,7 @@ class PythonMachine(Machine):
 
 
 def python_program(content_key: str, build: Callable[[], PythonProgram]) -> PythonProgram:
-    key = cache.key_for([content_key, "python", sys.version])
-    if stored := cache.read(key):
-        return msgspec.msgpack.decode(stored, type=PythonProgram)
-    program = build()
-    cache.write(key, msgspec.msgpack.encode(program))
-    return program
+    return cache.kept([content_key, "python", sys.version], PythonProgram, build)
 
 
 def starter(program: PythonProgram) -> Callable[[], PythonMachine]:

@@ -164,6 +164,11 @@ class Rules:
     def __repr__(self) -> str:
         return f"<Rules of {self.name}, {len(self.cards)} archetypes, on {self._executor}>"
 
+    @property
+    def _has_text(self) -> bool:
+        """Those that a save carries have only their module, so nothing more can be compiled."""
+        return any(source.text for source in self._bundle.sources)
+
     @cached_property
     def _public_module(self) -> bytes:
         """For files, which get passed on."""
