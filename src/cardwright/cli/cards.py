@@ -61,15 +61,16 @@ def cards(
     Example:
       cardwright cards classic damage --tag Mage --not-tag Token --where 'cost<=3'
     """
-    from cardwright.engine.rules import load
+    from cardwright.engine.cards import printed_cards
+    from cardwright.engine.loading import card_list
     from cardwright.language.diagnostics import InputError
+    from cardwright.language.packs import bundle_of
     from cardwright.language.titles import folded
 
     settings = options.settings_from(assignments, tuning, as_json)
     tests = [_test(it) for it in bounds or []]
     try:
-        rules = load(game)
-        printed = rules.cards_with(settings)
+        printed = printed_cards(card_list(bundle_of(game)), settings)
         _check_names(printed, [*(tags or []), *(not_tags or [])], [it[0] for it in tests])
     except InputError as error:
         fail(error, as_json)

@@ -25,7 +25,7 @@ from cardwright.compiler.manifest import (
     SettingEntry,
     Site,
 )
-from cardwright.compiler.products import PythonProgram, WasmProgram, toolchain_digest
+from cardwright.compiler.products import CardList, PythonProgram, WasmProgram, toolchain_digest
 from cardwright.kernel.codes import INTERFACE_VERSION
 from cardwright.language.model import Archetype, Catalogue, Field, Part, Setting
 from cardwright.language.wording.cards import Printer
@@ -42,6 +42,12 @@ def build_python(catalogue: Catalogue, with_text: bool = True) -> PythonProgram:
     """It holds every function, reached or not, since a play may call any of them."""
     unit, manifest = _lowered(catalogue, with_text)
     return as_python(unit, unit.everything(), manifest, manifest.name)
+
+
+def build_card_list(catalogue: Catalogue) -> CardList:
+    printer = Printer(catalogue)
+    cards = [_card_entry(printer, it, with_text=True) for it in catalogue.archetypes.values()]
+    return CardList(cards, list(map(_setting_entry, catalogue.settings)))
 
 
 def as_python(unit: Unit, roots: list[str], manifest: Manifest, title: str) -> PythonProgram:
@@ -90,6 +96,10 @@ def _card_entry(printer: Printer, card: Archetype, with_text: bool) -> CardEntry
     )
 
 
+def _setting_entry(it: Setting) -> SettingEntry:
+    return SettingEntry(it.name, it.value, it.lowest, it.highest, it.choices)
+
+
 def _field_entry(field: Field) -> FieldEntry:
     maximum = field.maximum.name if isinstance(field.maximum, Field) else None
     return FieldEntry(field.name, field.role, field.per, field.private, maximum)
@@ -136,10 +146,7 @@ def _manifest(plan: Plan, fingerprint: str, with_text: bool) -> Manifest:
         ],
         effects=[it.name for it in plan.effects],
         reasons=catalogue.reasons,
-        settings=[
-            SettingEntry(it.name, it.value, it.lowest, it.highest, it.choices)
-            for it in plan.settings
-        ],
+        settings=list(map(_setting_entry, plan.settings)),
         labels=plan.labels,
         sites=plan.sites,
         pile_sights=[it.visibility for it in catalogue.piles.values()],

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from cardwright.compiler.manifest import Manifest, Site
+from cardwright.compiler.manifest import CardEntry, Manifest, SettingEntry, Site
 from cardwright.language.model import Type
 
 
@@ -26,6 +26,13 @@ class PythonProgram(Struct, frozen=True):
     initial: dict[int, int]
     functions: list[str]
     pausing: list[str]
+
+
+class CardList(Struct, frozen=True):
+    """As much of a manifest as it takes to print the cards."""
+
+    cards: list[CardEntry]
+    settings: list[SettingEntry]
 
 
 class Script(Struct, frozen=True):

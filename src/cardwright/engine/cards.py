@@ -5,7 +5,8 @@ from dataclasses import dataclass, field
 from types import MappingProxyType
 
 from cardwright.compiler.manifest import Manifest
-from cardwright.engine.machine import Tuning
+from cardwright.compiler.products import CardList
+from cardwright.engine.settings import SettingValue, values_under
 from cardwright.language.wording.marks import filled, value_of
 
 
@@ -23,10 +24,10 @@ class Card:
     listed: bool
 
 
-def printed_cards(manifest: Manifest, tuning: Tuning) -> Mapping[str, Card]:
-    values = [setting.value for setting in manifest.settings]
-    for index, value in tuning:
-        values[index] = value
+def printed_cards(
+    catalogue: Manifest | CardList, settings: Mapping[str, SettingValue]
+) -> Mapping[str, Card]:
+    values = values_under(catalogue.settings, settings)
     cards = {
         entry.name: Card(
             entry.title,
@@ -37,7 +38,7 @@ def printed_cards(manifest: Manifest, tuning: Tuning) -> Mapping[str, Card]:
             entry.art,
             entry.listed,
         )
-        for entry in manifest.cards
+        for entry in catalogue.cards
         if entry.declared
     }
     return MappingProxyType(cards)

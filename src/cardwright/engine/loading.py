@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import cache as remembered
 from typing import Literal
 
-from cardwright.compiler.products import PythonProgram, WasmProgram, toolchain_digest
+from cardwright.compiler.products import CardList, PythonProgram, WasmProgram, toolchain_digest
 from cardwright.engine import cache
 from cardwright.engine.machine import Executable
 from cardwright.engine.python_executor import python_executable, python_program
@@ -25,6 +25,17 @@ def _checked(bundle: Bundle) -> Catalogue:
     from cardwright.language.checker import check
 
     return check(bundle).catalogue
+
+
+def card_list(bundle: Bundle) -> CardList:
+    """It needs no module, which for a large catalogue takes far longer to compile."""
+
+    def build() -> CardList:
+        from cardwright.compiler.build import build_card_list
+
+        return build_card_list(_checked(bundle))
+
+    return cache.kept([content_key(bundle), "cards"], CardList, build)
 
 
 def program_for_python(

@@ -89,7 +89,7 @@ class Rules:
 
     def cards_with(self, settings: Mapping[str, SettingValue]) -> Mapping[str, Card]:
         """The same, with the numbers and text that these settings give them."""
-        return printed_cards(self._manifest, tuning_for(self._manifest, settings))
+        return printed_cards(self._manifest, settings)
 
     @property
     def settings(self) -> Mapping[str, int | str]:
@@ -204,7 +204,7 @@ class Rules:
 
     def _named(self, tuning: Tuning) -> dict[str, int | str]:
         changed = ((self._manifest.settings[index], value) for index, value in tuning)
-        return {it.name: it.choices[value] if it.choices else value for it, value in changed}
+        return {it.name: shown(it, value) for it, value in changed}
 
     def _table(
         self,

@@ -62,6 +62,12 @@ def tuning_of(
     return tuple(sorted(it for it in changed.items() if it[1] != known[it[0]].value))
 
 
+def values_under(known: Sequence[SettingEntry], settings: Mapping[str, SettingValue]) -> list[int]:
+    """Every setting's number, in order, which is what fills in a card's text."""
+    changed = dict(tuning_of(known, settings))
+    return [changed.get(index, it.value) for index, it in enumerate(known)]
+
+
 def changed_setting(
     known: Sequence[SettingEntry | Setting], name: str, value: str, span: Span
 ) -> tuple[int, int]:

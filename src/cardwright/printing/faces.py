@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 
 from cardwright.compiler.manifest import CardEntry
 from cardwright.engine.rules import DeckLike, Rules
-from cardwright.engine.settings import SettingValue, tuning_for
+from cardwright.engine.settings import SettingValue, values_under
 from cardwright.language.model import QUANTITY
 from cardwright.language.titles import spaced
 from cardwright.language.wording.marks import filled, value_of
@@ -61,9 +61,7 @@ def print_run(
 ) -> PrintRun:
     """The decks' cards; or with no decks, `Quantity` of each card, or else one."""
     manifest = rules._manifest
-    values = [it.value for it in manifest.settings]
-    for index, value in tuning_for(manifest, settings):
-        values[index] = value
+    values = values_under(manifest.settings, settings)
     layout = layout_data(manifest, dict(zip(rules.settings, values, strict=True)))
     entries = {it.name: it for it in manifest.cards if it.declared}
     counts: Counter[str] = Counter()

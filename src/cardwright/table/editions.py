@@ -12,7 +12,7 @@ from msgspec import Raw, structs
 from cardwright.engine.game import Game
 from cardwright.engine.options import OptionReader
 from cardwright.engine.rules import Rules
-from cardwright.engine.settings import tuning_for
+from cardwright.engine.settings import values_under
 from cardwright.language.wording.marks import filled, value_of
 from cardwright.scenarios.workshop import Workshop
 from cardwright.table import opponents
@@ -70,16 +70,12 @@ class Edition:
         ]
         return {"prompt": self.prompt(game), "options": options}
 
-    def values(self, settings: Settings) -> list[int]:
-        values = [it.value for it in self.manifest.settings]
-        for index, value in tuning_for(self.manifest, settings):
-            values[index] = value
-        return values
-
     def catalogue(self, settings: Settings) -> Raw:
         key = (tuple(settings.items()), self.files.stamp)
         if (known := self._catalogues.get(key)) is None:
-            known = Raw(msgspec.json.encode(self._catalogue(self.values(settings))))
+            known = Raw(
+                msgspec.json.encode(self._catalogue(values_under(self.manifest.settings, settings)))
+            )
             self._catalogues = {key: known}
         return known
 
