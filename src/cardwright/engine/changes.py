@@ -64,9 +64,8 @@ class Change:
             case "made" | "revealed" | "forgotten" | "removed" | "moved":
                 words = [self.kind, str(self.subject)]
                 words += [f"from {self.origin}"] if self.origin else []
-                words += [f"{'to' if self.kind == 'moved' else 'at'} {self.place}"] * bool(
-                    self.place
-                )
+                if self.place:
+                    words += ["to" if self.kind == "moved" else "at", str(self.place)]
                 return " ".join(words)
             case "shuffled":
                 return f"shuffled {self.name} of {self.subject}"
@@ -80,7 +79,7 @@ class Change:
                 return f"turn {self.new[0]}" + (f" of {self.subject}" if self.subject else "")
             case "result":
                 over, winners = self.new
-                return f"won by {list(winners)}" if winners else "drawn" if over else "not over"
+                return f"won by {list(winners) or 'nobody'}" if over else "not over"
             case "decision":
                 return "nobody decides" if self.new[0] is None else f"seat {self.new[0]} decides"
         return f"{self.name or self.kind} of {self.subject}: {self.old} -> {self.new}"

@@ -6,6 +6,7 @@ from collections.abc import Mapping
 import numpy as np
 import polars as pl
 
+from cardwright.engine.phrases import unwon
 from cardwright.lab.game_sums import RESULTS, GameSums
 from cardwright.lab.intervals import mean, mean_share, quantile, ratio, wilson
 from cardwright.lab.names import Names
@@ -114,11 +115,12 @@ def scores(sums: GameSums) -> pl.DataFrame:
 def endings(sums: GameSums, names: Names) -> pl.DataFrame:
     found = sorted(sums.endings.items(), key=lambda it: (-it[1].games, it[0]))
     games = [it.games for _, it in found]
+    words = [unwon(sums.job.players) if it == "drawn" else it for it in RESULTS]
     return frame(
         {
             "place": [names.place(line) for (line, _), _ in found],
             "rule": [names.rule(line) for (line, _), _ in found],
-            "result": [RESULTS[result] for (_, result), _ in found],
+            "result": [words[result] for (_, result), _ in found],
             "games": games,
             **wilson(games, sums.games).named("share"),
             "length": [it.total_length / it.games for _, it in found],
