@@ -1,1 +1,1 @@
-"""Compiled rules at work: executors, games, views and batches."""
+"""Compiled rules at work: executors, decks, games and views."""

@@ -55,6 +55,5 @@ def catch_up(
     heard = heard if chunks else None
     for entries in joined(unread):
         if entries:
-            machine.write(entries)
-            heard = Heard(machine.fetch("read_log", seat, len(entries) // 4), heard)
+            heard = Heard(machine.told("read_log", seat, entries), heard)
     return heard

@@ -115,9 +115,8 @@ class Stream:
         return [*self.change_to(rows, game.turn, active, game.over, game.winners)]
 
     def follow(self, game: Game, chunk: bytes, /) -> list[Step]:
-        machine = game.rules._machine()
-        machine.write(chunk)
-        return self.read(iter(words_of(machine.fetch("read_changes", self.seat, len(chunk) // 4))))
+        told = game.rules._machine().told("read_changes", self.seat, chunk)
+        return self.read(iter(words_of(told)))
 
     def _look_at(self, game: Game) -> tuple[dict[int, Row], int | None]:
         try:
@@ -163,10 +162,8 @@ class Stream:
             self._loose, rows = handles, _reachable(rows, handles)
         shuffled = (shuffler, self.manifest.piles[pile]) if shuffler else None
         outline = (turn, active if active >= 0 else None, bool(over), seats_in(winners))
-        changes, position = (
-            list(self.change_to(rows, *outline, shuffled)),
-            self.positions.get(cause),
-        )
+        changes = list(self.change_to(rows, *outline, shuffled))
+        position = self.positions.get(cause)
         for change in changes:
             # Nobody else has it yet, and a frozen copy costs as much as finding the change did.
             object.__setattr__(change, "cause", position)

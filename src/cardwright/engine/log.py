@@ -53,8 +53,7 @@ class LogReader:
 
     def add(self, machine: Machine, chunk: bytes) -> None:
         manifest, events, positions = machine.manifest, self.events, self._positions
-        machine.write(chunk)
-        words = iter(words_of(machine.fetch("read_log", self._seat, len(chunk) // 4)))
+        words = iter(words_of(machine.told("read_log", self._seat, chunk)))
         for number in words:
             serial, event = read_event(manifest, self._sites, number, words, positions, len(events))
             # An event that is logged again has ended, and these are its final values.

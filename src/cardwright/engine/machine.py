@@ -130,6 +130,11 @@ class Machine:
         """Call something that fills the buffer, and return what it put there."""
         return self.read(self.exports[export](*arguments))
 
+    def told(self, export: str, seat: int, log: bytes) -> bytes:
+        """What `read_log` or `read_changes` lets a seat know of some entries."""
+        self.write(log)
+        return self.fetch(export, seat, len(log) // 4)
+
 
 def words_of(content: bytes) -> tuple[int, ...]:
     return struct.unpack(f"<{len(content) // 4}i", content)

@@ -12,6 +12,7 @@ from typing import Annotated
 import msgspec
 from msgspec import Meta, Struct
 
+from cardwright.engine.decks import Deck
 from cardwright.engine.errors import input_error, too_new
 from cardwright.engine.writing import write_all
 from cardwright.kernel.codes import DECISION_LIMIT, DECK_LIMIT
@@ -34,6 +35,13 @@ class StoredDeck(Struct, frozen=True):
     label: str
     cards: Annotated[tuple[str, ...], Meta(max_length=DECK_LIMIT)]
     headings: Annotated[tuple[tuple[str, str], ...], Meta(max_length=DECK_LIMIT)] = ()
+
+    @classmethod
+    def of(cls, deck: Deck) -> "StoredDeck":
+        return cls(deck.label, deck.cards, deck.headings)
+
+    def restored(self) -> Deck:
+        return Deck(self.label, self.cards, self.headings, title=self.label)
 
 
 class StoredSetup(Struct, frozen=True):

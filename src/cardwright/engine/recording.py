@@ -20,7 +20,7 @@ def story_of(game: Game) -> Story:
     told = (dict(game.settings), decisions, tuple(sights))
     if not (setup := game._setup):
         return Story(*told, state=state)
-    decks = tuple(StoredDeck(it.label, it.cards, it.headings) for it in setup.decks)
+    decks = tuple(StoredDeck.of(it) for it in setup.decks)
     return Story(*told, StoredSetup(setup.players, decks, setup.seed))
 
 

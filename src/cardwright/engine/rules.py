@@ -270,6 +270,12 @@ class Rules:
             said = self._verdicts[question] = verdict(self._machine(), *question)
         return faults_in(self._manifest, deck, said) if said else ()
 
+    def _need_game(self) -> None:
+        if not self._manifest.playable:
+            message = f"`{self.name}` does not say how a game goes"
+            hint = "add a `game` block, with a `players` line and `on start`; plays need neither"
+            raise input_error("no-game", message, self._bundle.sources[-1].name, hint)
+
     def _need_decks(self) -> None:
         if self._manifest.deck_zone is None:
             hint = "leave the decks out, or add `decks into PILE` under `game`"
@@ -277,10 +283,7 @@ class Rules:
 
     def _seats(self, decks: int, players: int | None) -> int:
         name, (fewest, most) = self.name, self._manifest.players
-        where = self._bundle.sources[-1].name
-        if not self._manifest.playable:
-            hint = "add a `game` block, with a `players` line and `on start`; plays need neither"
-            raise input_error("no-game", f"`{name}` does not say how a game goes", where, hint)
+        self._need_game()
         takes_decks = self._manifest.deck_zone is not None
         if decks:
             self._need_decks()

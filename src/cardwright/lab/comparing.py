@@ -8,6 +8,7 @@ from math import erfc, hypot, inf, sqrt
 import numpy as np
 
 from cardwright.bots.batches import MOST_GAMES, MOST_SEED
+from cardwright.bots.chunks import check_range
 from cardwright.engine.rules import DeckLike, Rules
 from cardwright.lab import measures
 from cardwright.lab.failures import Failures
@@ -143,8 +144,7 @@ def run(
         raise ValueError(f"`precision` is in points, above 0, and cannot be {precision}")
     if games is None:
         games = GAMES if precision is None else MOST_GAMES_FOR_PRECISION
-    if not 1 <= games <= MOST_GAMES:
-        raise ValueError(f"`games` goes from 1 to {MOST_GAMES:,}, and cannot be {games}")
+    check_range("games", games, 1, MOST_GAMES)
     results: list[Comparison] = []
     for sides in plan:
         pairs, played = _Pairs(sides), sum(it.games for it in results)

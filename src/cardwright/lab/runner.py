@@ -118,10 +118,6 @@ class Runner:
             parts[index].append(outcomes)
         return [Outcomes.joined(it) for it in parts]
 
-    def play(self, job: "Job", numbers: range) -> Iterator["Outcomes"]:
-        """In order. The chunks' sizes depend on timing, and nothing else does."""
-        return (outcomes for _, outcomes, _ in self.play_all([(job, numbers)]))
-
     def play_all(
         self, wanted: Sequence[tuple["Job", range]]
     ) -> Iterator[tuple[int, "Outcomes", "Played"]]:

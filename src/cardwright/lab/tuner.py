@@ -8,6 +8,7 @@ from pathlib import Path
 from statistics import NormalDist
 
 from cardwright.bots.batches import MOST_SEED
+from cardwright.bots.chunks import check_range
 from cardwright.engine.errors import input_error
 from cardwright.engine.rules import DeckLike, Rules
 from cardwright.engine.settings import overlaid, tuning_for
@@ -107,9 +108,8 @@ class Search:
     def __init__(
         self, job: Job, settings: Settings, vary: Ranges, targets: Ranges, games: int, trials: int
     ) -> None:
-        for name, value, most in (("games", games, MOST_GAMES), ("trials", trials, MOST_TRIALS)):
-            if not 1 <= value <= most:
-                raise ValueError(f"`{name}` goes from 1 to {most:,}, and cannot be {value}")
+        check_range("games", games, 1, MOST_GAMES)
+        check_range("trials", trials, 1, MOST_TRIALS)
         if not 1 <= len(vary) <= MOST_KNOBS or not targets:
             message = f"a search needs a target, and from 1 to {MOST_KNOBS} settings to vary"
             raise input_error("set-up", message, "vary" if targets else "target")

@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import Any
 
-from cardwright.engine.decks import Deck
 from cardwright.engine.errors import IllegalOption, LimitError, input_error
 from cardwright.engine.game import Game
 from cardwright.engine.history import Setup
@@ -91,7 +90,7 @@ def started_again(rules: Rules, setup: Setup) -> Game:
 def _started(rules: Rules, story: Story, where: str) -> Game:
     try:
         if setup := story.setup:
-            decks = (Deck(it.label, it.cards, it.headings, title=it.label) for it in setup.decks)
+            decks = (it.restored() for it in setup.decks)
             return started_again(
                 rules, Setup(setup.players, tuple(decks), setup.seed, story.settings)
             )

@@ -107,9 +107,7 @@ def _hashes(game: Game, log: bytes) -> str:
     shown = zlib.crc32(game._fetch("list_options"))
     for seat in range(game.players):
         shown = zlib.crc32(game._fetch("view_for", seat), shown)
-        machine = game._machine()
-        machine.write(log)
-        shown = zlib.crc32(machine.fetch("read_changes", seat, len(log) // 4), shown)
+        shown = zlib.crc32(game._machine().told("read_changes", seat, log), shown)
     return f"{zlib.crc32(game._state)} {shown}"
 
 

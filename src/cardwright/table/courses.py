@@ -4,7 +4,6 @@ import copy
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from cardwright.engine.decks import Deck
 from cardwright.engine.game import Game
 from cardwright.engine.history import CHECKPOINT_GAP
 from cardwright.engine.machine import words_of
@@ -34,7 +33,7 @@ def first_position(edition: Edition, plan: Plan, log: bool = False) -> Game:
     if plan.state:
         return Game(rules, tuning_for(edition.manifest, plan.settings), plan.state, log)
     stored = [it.deck for it in plan.seats if it.deck]
-    decks = [Deck(it.label, it.cards, it.headings, title=it.label) for it in stored]
+    decks = [it.restored() for it in stored]
     return rules.new_game(
         decks,
         seed=plan.seed,

@@ -69,9 +69,7 @@ class Feed(Stream):
 
 
 def _read(game: Game, export: str, seat: int, log: bytes) -> tuple[int, ...]:
-    machine = game.rules._machine()
-    machine.write(log)
-    return words_of(machine.fetch(export, seat, len(log) // 4))
+    return words_of(game.rules._machine().told(export, seat, log))
 
 
 class WatchersFeed(Feed):

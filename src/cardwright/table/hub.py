@@ -11,7 +11,6 @@ from weakref import WeakValueDictionary
 
 import msgspec
 
-from cardwright.engine.errors import input_error
 from cardwright.engine.rules import Rules
 from cardwright.language.diagnostics import Diagnostic, InputError
 from cardwright.language.packs import SHIPPED, Bundle, bundle_of, locate
@@ -36,10 +35,7 @@ _log = logging.getLogger("cardwright.table")
 
 def playable(bundle: Bundle) -> Rules:
     rules = Rules(bundle, "wasm")
-    if not rules._manifest.playable:
-        hint = "add a `game` block, with a `players` line and `on start`"
-        where = bundle.sources[-1].name
-        raise input_error("no-game", f"`{rules.name}` does not say how a game goes", where, hint)
+    rules._need_game()
     return rules
 
 

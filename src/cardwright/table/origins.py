@@ -31,7 +31,7 @@ def as_plan(edition: Edition, game: Game, play: str = "") -> tuple[Plan, list[Mo
     for text in game.history:
         moves.append(Move("decision", text, again.player))
         again.apply(text)
-    decks = [StoredDeck(it.label, it.cards, it.headings) for it in setup.decks] if setup else []
+    decks = [StoredDeck.of(it) for it in setup.decks] if setup else []
     seats = tuple(
         Seat("here", f"Player {n + 1}", deck=decks[n] if decks else None, token=new_token())
         for n in range(game.players)

@@ -1,1 +1,1 @@
-"""What changes a designer's own files."""
+"""What works on a designer's own files: starting, editing, fuzzing and writing back."""

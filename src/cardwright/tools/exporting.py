@@ -16,6 +16,7 @@ from cardwright.engine.writing import write_all
 from cardwright.language.diagnostics import Report
 from cardwright.language.packs import SHIPPED, locate, shipped_packs
 from cardwright.language.sources import is_file
+from cardwright.records.saves import started_again
 
 #: The cards of a longer pile are counted, but not described one by one.
 _MOST_DESCRIBED = 10
@@ -40,9 +41,7 @@ def export_play(
     if decision is not None and not 0 <= decision <= len(history):
         message, hint = f"there is no decision {decision}", f"give one from 0 to {len(history)}"
         raise input_error("limit", message, "decision", hint)
-    again = game.rules.new_game(
-        setup.decks, seed=setup.seed, players=setup.players, settings=setup.settings, any_deck=True
-    )
+    again = started_again(game.rules, setup)
     lines = [*_set_up(setup), "start", *_decisions(again, history[:decision])]
     lines += ["", "# The position. Add steps of your own below.", *_description(again)]
     made = counted(again.decisions, "decision")
