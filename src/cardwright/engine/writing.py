@@ -9,6 +9,25 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from cardwright.engine.errors import input_error
+from cardwright.language.diagnostics import InputError
+
+_ANOTHER_FILE = "name a file in a folder that exists, has room, and may be written to"
+
+
+def unwritable(path: Path | str, cause: Exception | str, hint: str = _ANOTHER_FILE) -> InputError:
+    message = f"cannot write `{path}`: {getattr(cause, 'strerror', None) or cause}"
+    return input_error("unwritable-file", message, str(path), hint)
+
+
+def replaceable(path: str | os.PathLike[str]) -> Path:
+    """Its real path. Raises an `OSError` or a `ValueError` if what is there must stay."""
+    real = Path(os.path.realpath(path))
+    if real.exists():
+        if not real.is_file():
+            raise ValueError("it is not an ordinary file")
+        # A rename would replace even a folder's read-only file.
+        real.open("r+b").close()
+    return real
 
 _WAITS = (0.01, 0.05, 0.2, 0.5)
 
@@ -19,12 +38,7 @@ def write_all(contents: Mapping[Path, bytes]) -> None:
     path = Path()
     try:
         for path, content in contents.items():
-            real = Path(os.path.realpath(path))
-            if real.exists():
-                if not real.is_file():
-                    raise ValueError("it is not an ordinary file")
-                # A rename would replace even a folder's read-only file.
-                real.open("r+b").close()
+            real = replaceable(path)
             ready[real] = real.parent / f".{secrets.token_hex(8)}.partial"
             with ready[real].open("xb") as file:
                 file.write(content)
@@ -35,9 +49,7 @@ def write_all(contents: Mapping[Path, bytes]) -> None:
         for path, partial in ready.items():
             _rename(partial, path)
     except (OSError, ValueError) as error:
-        message = f"cannot write `{path}`: {getattr(error, 'strerror', None) or error}"
-        hint = "name a file in a folder that exists, has room, and may be written to"
-        raise input_error("unwritable-file", message, str(path), hint) from None
+        raise unwritable(path, error) from None
     finally:
         for partial in ready.values():
             if partial.exists():

@@ -14,7 +14,7 @@ import msgspec
 
 from cardwright.engine.errors import input_error, too_new
 from cardwright.engine.versions import version_in
-from cardwright.engine.writing import write_all
+from cardwright.engine.writing import unwritable, write_all
 from cardwright.language.diagnostics import Diagnostic, InputError, Span
 from cardwright.language.sources import decode
 
@@ -62,9 +62,8 @@ def write_folder(
         return _write(folder, encoded, force, writer)
     except (OSError, ValueError) as error:
         where = str(getattr(error, "filename", None) or folder)
-        message = f"cannot write `{where}`: {getattr(error, 'strerror', None) or error}"
         hint = "name a folder that has room, and may be written to"
-        raise input_error("unwritable-file", message, where, hint) from None
+        raise unwritable(where, error, hint) from None
 
 
 def _write(folder: Path, files: Mapping[str, bytes], force: bool, writer: Writer) -> Written:

@@ -13,6 +13,7 @@ import msgspec
 
 from cardwright.engine import cache
 from cardwright.engine.errors import LimitError, input_error
+from cardwright.engine.writing import unwritable
 from cardwright.language.diagnostics import InputError, Span
 
 VERSION = 1
@@ -92,7 +93,7 @@ def _explained(path: Path, error: Exception) -> InputError:
         code = "newer-version" if isinstance(error, _NewerFormat) else "bad-checkpoint"
         return input_error(code, f"cannot read `{path}`: {cause}", str(path), hint)
     hint = "check that the disk has room, and run the same command: what was saved is kept"
-    return input_error("unwritable-file", f"cannot write `{path}`: {cause}", str(path), hint)
+    return unwritable(path, error, hint)
 
 
 class _OtherFormat(ValueError):

@@ -9,6 +9,7 @@ from pathlib import Path
 import polars as pl
 
 from cardwright.engine.errors import input_error
+from cardwright.engine.writing import replaceable, unwritable
 from cardwright.lab.jobs import Job
 
 
@@ -16,25 +17,18 @@ from cardwright.lab.jobs import Job
 def writing(name: str) -> Iterator[None]:
     try:
         yield
-    except (OSError, ValueError, pl.exceptions.ComputeError) as error:
-        cause = getattr(error, "strerror", None) or error
-        if isinstance(error, pl.exceptions.ComputeError):
-            # Polars blames the format for a write that falls short.
-            cause = f"the disk may be full ({error})"
-        message = f"cannot write `{name}`: {cause}"
-        hint = "name a file in a folder that exists, has room, and may be written to"
-        raise input_error("unwritable-file", message, name, hint) from None
+    except (OSError, ValueError) as error:
+        raise unwritable(name, error) from None
+    except pl.exceptions.ComputeError as error:
+        # Polars blames the format for a write that falls short.
+        raise unwritable(name, f"the disk may be full ({error})") from None
 
 
 def check_output(path: str | os.PathLike[str], job: Job, also_read: Iterable[str] = ()) -> None:
     """It must be writable, and none of the files that the games are made from."""
     name = os.fspath(path)
     with writing(name):
-        real = Path(os.path.realpath(path))
-        if real.exists():
-            if not real.is_file():
-                raise ValueError("it is not an ordinary file")
-            real.open("r+b").close()
+        real = replaceable(path)
         tempfile.TemporaryFile(dir=real.parent).close()
         # `gone/../out` has a real path, though nothing can be made beside it.
         Path(path).parent.stat()

@@ -4,6 +4,7 @@ import re
 from pathlib import Path
 
 from cardwright.engine.errors import input_error
+from cardwright.engine.writing import unwritable
 from cardwright.language.diagnostics import InputError
 from cardwright.language.packs import SHIPPED, enclosing_pack, files_below
 from cardwright.language.titles import spaced
@@ -30,9 +31,8 @@ def start_game(folder: Path, starter: str) -> list[str]:
     except (OSError, ValueError) as error:
         for copy in made:
             copy.unlink()
-        message = f"cannot write `{folder}`: {getattr(error, 'strerror', None) or error}"
         hint = "name a new folder, in one that may be written to"
-        raise input_error("unwritable-file", message, str(folder), hint) from None
+        raise unwritable(folder, error, hint) from None
     return [it.relative_to(folder).as_posix() for it in made]
 
 
