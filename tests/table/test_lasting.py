@@ -143,7 +143,7 @@ def test_only_a_game_that_nobody_is_at_leaves_memory_and_it_comes_back(rules_fil
     monkeypatch.setattr("cardwright.table.hub._IDLE_SECONDS", -1)
     # In a thread, since a browser test may have left a loop running in this one.
     with contextlib.closing(Hub(rules_file.name, lambda _: Path("data"))) as hub:
-        hub.crew.errands.submit(asyncio.run, visit(hub)).result()
+        hub.threads.errands.submit(asyncio.run, visit(hub)).result()
 
 
 def test_a_tuning_holds_from_the_next_game_on_and_survives_a_restart(own_vault, tmp_path):

@@ -95,7 +95,7 @@ def compare(
     from cardwright.engine.settings import overlaid
     from cardwright.lab import comparing
     from cardwright.lab.failures import Failures
-    from cardwright.lab.sides import Change
+    from cardwright.lab.sides import Alteration
 
     before = options.settings_from(base_assignments, base_tuning, as_json)
     kept = before if tuning is None else options.settings_from(base_assignments)
@@ -107,7 +107,7 @@ def compare(
         named = [*lists, *filter(None, [new_deck]), *exchanges] if lists else []
         rules = load_for(game, named, [*before, *after])
         new_rules = load_for(new_game, named, [*before, *after]) if new_game else None
-        change = Change(before, after, new_rules, new_deck, exchanges)
+        change = Alteration(before, after, new_rules, new_deck, exchanges)
         plan = comparing.plan_for(
             rules, lists, change, bots or ["random"], also_bot, players, seed, any_deck
         )

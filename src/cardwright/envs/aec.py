@@ -12,7 +12,7 @@ from pettingzoo import AECEnv  # type: ignore[import-untyped]
 from cardwright.engine.game import Game
 from cardwright.engine.rules import DeckLike
 from cardwright.engine.settings import SettingValue
-from cardwright.envs.match import Match, first_playable, seeds_from
+from cardwright.envs.episode import Episode, first_playable, seeds_from
 from cardwright.envs.plan import GameLike, Plan
 from cardwright.envs.spaces import RENDER_MODES, checked_render_mode, observation_box, rendered
 from cardwright.language.diagnostics import CardwrightError
@@ -52,7 +52,7 @@ class AecEnv(AECEnv):  # type: ignore[misc]
         }
         self.agents: list[str] = []
         self._generator = np_random()[0]
-        self._match: Match | None = None
+        self._episode: Episode | None = None
 
     @property
     def game(self) -> Game:
@@ -69,8 +69,8 @@ class AecEnv(AECEnv):  # type: ignore[misc]
         """With a seed, the game is that of `Rules.new_game`, and later games follow from it."""
         if seed is not None:
             self._generator = np_random(operator.index(seed))[0]
-        dealt = (Match(self._plan, it) for it in seeds_from(seed, self._generator))
-        self._match, failures = first_playable(dealt)
+        dealt = (Episode(self._plan, it) for it in seeds_from(seed, self._generator))
+        self._episode, failures = first_playable(dealt)
         self.agents = self.possible_agents[:]
         self.rewards = dict.fromkeys(self.agents, 0.0)
         self._cumulative_rewards = dict.fromkeys(self.agents, 0.0)
@@ -83,44 +83,50 @@ class AecEnv(AECEnv):  # type: ignore[misc]
     def observe(self, agent: str) -> dict[str, Any]:
         if agent not in self.possible_agents:
             raise ValueError(f"there is no agent {agent!r}: {', '.join(self.possible_agents)} play")
-        match = self._current()
-        observation, mask = match.observe(self.possible_agents.index(agent))
-        return {"observation": observation, "action_mask": (mask & (not match.ended)).view(np.int8)}
+        episode = self._current()
+        observation, mask = episode.observe(self.possible_agents.index(agent))
+        return {
+            "observation": observation,
+            "action_mask": (mask & (not episode.ended)).view(np.int8),
+        }
 
     def last(self, observe: bool = True) -> Any:
         self._current()
         return super().last(observe)
 
     def step(self, action: Any) -> None:
-        match = self._current()
+        episode = self._current()
         if not self.agents:
             raise CardwrightError("the game has ended: call `reset`")
-        if match.ended:
+        if episode.ended:
             self._was_dead_step(action)
             return
-        match.step(match.checked(action))
+        episode.step(episode.checked(action))
         for seat, agent in enumerate(self.possible_agents):
-            self.rewards[agent] = self._cumulative_rewards[agent] = match.reward(seat)
-            self.terminations[agent], self.truncations[agent] = match.terminated, match.truncated
-            self.infos[agent] = {"failures": (match.failure,)} if match.failure else {}
+            self.rewards[agent] = self._cumulative_rewards[agent] = episode.reward(seat)
+            self.terminations[agent], self.truncations[agent] = (
+                episode.terminated,
+                episode.truncated,
+            )
+            self.infos[agent] = {"failures": (episode.failure,)} if episode.failure else {}
         self._select()
 
     def render(self) -> str | None:
         """The game as the selected agent sees it."""
-        match = self._current()
+        episode = self._current()
         seat = self.possible_agents.index(self.agent_selection)
-        return rendered(match.picture(seat), self.render_mode)
+        return rendered(episode.picture(seat), self.render_mode)
 
     def close(self) -> None:
-        self._match = None
+        self._episode = None
 
     def _select(self) -> None:
-        match = self._current()
-        self.agent_selection = self.possible_agents[0 if match.ended else match.game.player]
+        episode = self._current()
+        self.agent_selection = self.possible_agents[0 if episode.ended else episode.game.player]
         if self.render_mode == "human":
             self.render()
 
-    def _current(self) -> Match:
-        if self._match is None:
+    def _current(self) -> Episode:
+        if self._episode is None:
             raise CardwrightError("there is no game yet: call `reset`")
-        return self._match
+        return self._episode

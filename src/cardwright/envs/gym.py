@@ -13,7 +13,7 @@ from cardwright.engine.game import Game
 from cardwright.engine.rules import DeckLike
 from cardwright.engine.settings import SettingValue
 from cardwright.envs.encoding import Mask
-from cardwright.envs.match import Match, first_playable, seeds_from
+from cardwright.envs.episode import Episode, first_playable, seeds_from
 from cardwright.envs.opponents import Opponent, Opponents
 from cardwright.envs.plan import GameLike, Plan
 from cardwright.envs.reports import IllegalAction
@@ -67,7 +67,7 @@ class GymEnv(gymnasium.Env[Halves, Any]):
             "render_mode": render_mode,
         }
         self.spec = EnvSpec(self.id, "cardwright.envs:GymEnv", kwargs=arguments)
-        self._match: Match | None = None
+        self._episode: Episode | None = None
         self._forfeited = False
 
     @property
@@ -78,21 +78,21 @@ class GymEnv(gymnasium.Env[Halves, Any]):
     def reset(self, *, seed: int | None = None, options: Info | None = None) -> tuple[Halves, Info]:
         """With a seed, the game is that of `Rules.new_game`, and later games follow from it."""
         super().reset(seed=seed)
-        self._match, failures = first_playable(self._deals(seed))
+        self._episode, failures = first_playable(self._deals(seed))
         self._forfeited = False
         observation, info = self._observed()
         return observation, {**info, "failures": failures} if failures else info
 
     def action_masks(self) -> Mask:
-        match = self._current()
-        return match.observe(match.learner)[1] & (not match.ended and not self._forfeited)
+        episode = self._current()
+        return episode.observe(episode.learner)[1] & (not episode.ended and not self._forfeited)
 
     def step(self, action: Any) -> tuple[Halves, float, bool, bool, Info]:
-        match = self._current()
-        if match.ended or self._forfeited:
+        episode = self._current()
+        if episode.ended or self._forfeited:
             raise CardwrightError("the game has ended: call `reset`")
         try:
-            legal = match.checked(action)
+            legal = episode.checked(action)
         except IllegalAction as error:
             if self._illegal == "raise" or not self._is_action(action):
                 raise
@@ -100,34 +100,40 @@ class GymEnv(gymnasium.Env[Halves, Any]):
             self._forfeited = True
             observation, info = self._observed()
             return observation, -1.0, True, False, {**info, "illegal": str(error)}
-        match.step(legal)
+        episode.step(legal)
         observation, info = self._observed()
-        if match.failure:
-            info["failures"] = (match.failure,)
-        return observation, match.reward(match.learner), match.terminated, match.truncated, info
+        if episode.failure:
+            info["failures"] = (episode.failure,)
+        return (
+            observation,
+            episode.reward(episode.learner),
+            episode.terminated,
+            episode.truncated,
+            info,
+        )
 
     def render(self) -> Any:
-        match = self._current()
-        return rendered(match.picture(match.learner), self.render_mode)
+        episode = self._current()
+        return rendered(episode.picture(episode.learner), self.render_mode)
 
     def _is_action(self, action: Any) -> bool:
         is_whole = np.ndim(action) == 0 and np.asarray(action).dtype.kind in "iu"
         return bool(is_whole and 0 <= action < len(self.encoding.actions))
 
-    def _deals(self, first_seed: int | None) -> Iterator[Match]:
+    def _deals(self, first_seed: int | None) -> Iterator[Episode]:
         for seed in seeds_from(first_seed, self.np_random):
             seat = self._wanted_seat
             seat = int(self.np_random.integers(self._plan.players)) if seat is None else seat
-            yield Match(self._plan, seed, seat, self._opponents)
+            yield Episode(self._plan, seed, seat, self._opponents)
 
     def _observed(self) -> tuple[Halves, Info]:
-        match = self._current()
+        episode = self._current()
         if self.render_mode == "human":
             self.render()
-        info = {"action_mask": self.action_masks(), "seat": match.learner}
-        return match.observe(match.learner)[0], info
+        info = {"action_mask": self.action_masks(), "seat": episode.learner}
+        return episode.observe(episode.learner)[0], info
 
-    def _current(self) -> Match:
-        if self._match is None:
+    def _current(self) -> Episode:
+        if self._episode is None:
             raise CardwrightError("there is no game yet: call `reset`")
-        return self._match
+        return self._episode

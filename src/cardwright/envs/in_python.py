@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cardwright.engine.game import Game
-from cardwright.envs.match import Match, first_playable
+from cardwright.envs.episode import Episode, first_playable
 from cardwright.envs.opponents import Opponents
 from cardwright.envs.plan import Plan
 from cardwright.envs.reports import FailedGame
@@ -25,15 +25,15 @@ class InPython:
         self.observations = np.zeros((size, len(plan.encoding.features)), np.int16)
         self.outcomes = np.zeros((size, len(plan.encoding.actions)), np.int16)
         self.seats, self.ended, self.winners = np.zeros((3, size), np.int32)
-        self._matches: dict[int, Match] = {}
+        self._episodes: dict[int, Episode] = {}
         self._finals: dict[int, tuple[int, Halves]] = {}
-        self._deals: list[Iterator[Match]] = []
+        self._deals: list[Iterator[Episode]] = []
 
     def seed(self, index: int) -> int:
-        return self._matches[index].seed
+        return self._episodes[index].seed
 
     def game(self, index: int) -> Game:
-        return self._matches[index].game.copy()
+        return self._episodes[index].game.copy()
 
     def final(self, index: int) -> tuple[int, Halves]:
         return self._finals.pop(index)
@@ -47,36 +47,36 @@ class InPython:
         failures: list[FailedGame] = []
         self.ended[:] = 0
         for index, action in enumerate(actions.tolist()):
-            match = self._matches[index]
-            match.step(action)
-            if not match.ended:
+            episode = self._episodes[index]
+            episode.step(action)
+            if not episode.ended:
                 self._show(index)
                 continue
-            if match.failure:
+            if episode.failure:
                 self.ended[index] = codes.FAILED
-                failures.append(match.failure)
-            elif match.truncated:
+                failures.append(episode.failure)
+            elif episode.truncated:
                 self.ended[index] = codes.TRUNCATED
-                self._finals[index] = match.learner, match.observe(match.learner)[0]
+                self._finals[index] = episode.learner, episode.observe(episode.learner)[0]
             else:
                 self.ended[index] = codes.TERMINATED
-                self.winners[index] = sum(1 << seat for seat in match.game.winners)
+                self.winners[index] = sum(1 << seat for seat in episode.game.winners)
             failures += self._deal(index)
         return failures
 
-    def _games_of(self, index: int, seed: int) -> Iterator[Match]:
+    def _games_of(self, index: int, seed: int) -> Iterator[Episode]:
         for number in count():
             own_seed = seed * 2**32 + (index + number * self._size) % 2**32
             in_turn = self._learner == codes.SEATS_IN_TURN
             seat = (index + number) % self._plan.players if in_turn else self._learner
-            yield Match(self._plan, own_seed, seat, self._opponents)
+            yield Episode(self._plan, own_seed, seat, self._opponents)
 
     def _deal(self, index: int) -> tuple[FailedGame, ...]:
-        self._matches[index], failures = first_playable(self._deals[index])
+        self._episodes[index], failures = first_playable(self._deals[index])
         self._show(index)
         return failures
 
     def _show(self, index: int) -> None:
-        match = self._matches[index]
-        self.seats[index] = match.learner
-        self.observations[index], self.outcomes[index] = match.observe(match.learner)
+        episode = self._episodes[index]
+        self.seats[index] = episode.learner
+        self.observations[index], self.outcomes[index] = episode.observe(episode.learner)

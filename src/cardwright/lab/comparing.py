@@ -15,7 +15,7 @@ from cardwright.lab.failures import Failures
 from cardwright.lab.intervals import FALSE_ALARMS, Z, holm
 from cardwright.lab.measures import Measure, Tally
 from cardwright.lab.runner import Runner
-from cardwright.lab.sides import Change, Settings, Sides, sides_for
+from cardwright.lab.sides import Alteration, Settings, Sides, sides_for
 
 GAMES = 10_000
 #: With a precision to reach, and no other limit.
@@ -106,7 +106,7 @@ def compare(
     With `precision`, it stops once each win rate's change is known to within that many points, or
     at `games`. `also_bot` compares again with that bot in every seat, and warns of disagreement.
     """
-    change = Change(
+    change = Alteration(
         before or {}, before or {} if after is None else after, new_rules, new_deck, swaps
     )
     plan = plan_for(rules, decks, change, bots, also_bot, players, seed, any_deck)
@@ -117,7 +117,7 @@ def compare(
 def plan_for(
     rules: Rules,
     decks: Sequence[DeckLike],
-    change: Change,
+    change: Alteration,
     bots: Sequence[str],
     also_bot: str | None,
     players: int | None,

@@ -17,7 +17,7 @@ _MOST_NAMED = 3
 
 
 @dataclass(frozen=True)
-class Change:
+class Alteration:
     before: Settings
     after: Settings
     new_rules: Rules | None = None
@@ -43,7 +43,7 @@ class Sides:
 def sides_for(
     rules: Rules,
     decks: Sequence[DeckLike],
-    change: Change,
+    change: Alteration,
     bots: Sequence[str],
     players: int | None,
     seed: int,
@@ -93,7 +93,7 @@ def _rules_label(old: Rules, new: Rules) -> str:
     return "the new version" if old.name == new.name else f"{new.name} in place of {old.name}"
 
 
-def _changed_deck(rules: Rules, deck: Deck, change: Change) -> tuple[Deck, list[str]]:
+def _changed_deck(rules: Rules, deck: Deck, change: Alteration) -> tuple[Deck, list[str]]:
     """A new card takes the old one's very place, so that both sides' shuffles deal alike."""
     labels, report = [], Report()
     if change.new_deck is not None:

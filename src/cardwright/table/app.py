@@ -33,7 +33,7 @@ def new_app(hub: Hub, lan: bool = False, names: Iterable[str] = ()) -> FastAPI:
         yield
         tending.cancel()
         await asyncio.wait([tending])
-        await asyncio.to_thread(hub.crew.dismiss)
+        await asyncio.to_thread(hub.threads.dismiss)
 
     # Windows' registry often has these wrong, and browsers then refuse them.
     for suffix, kind in ((".js", "text/javascript"), (".css", "text/css"), *PICTURES.items()):

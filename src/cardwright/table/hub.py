@@ -21,7 +21,7 @@ from cardwright.table.matches import Match, Viewer
 from cardwright.table.messages import Json, Refusal
 from cardwright.table.pack_files import PackFiles
 from cardwright.table.plans import Move, Plan
-from cardwright.table.rooms import Crew, Room
+from cardwright.table.rooms import Room, Threads
 from cardwright.table.store import Store
 from cardwright.table.tunings import Tuner
 from cardwright.table.wire import diagnostics_data
@@ -51,7 +51,7 @@ class Hub:
         self._root = locate(game).resolve()
         self.folder = data(bundle)
         self.store = Store(self.folder, bundle.name)
-        self.tuner, self.crew = Tuner(self.store), Crew()
+        self.tuner, self.threads = Tuner(self.store), Threads()
         self.address = ""
         self.problems: Sequence[Diagnostic] = ()
         self.viewers: set[Viewer] = set()
@@ -66,7 +66,7 @@ class Hub:
         return '"."' if self._root.is_dir() else f'"{self._root.name}"'
 
     def close(self) -> None:
-        self.crew.dismiss()
+        self.threads.dismiss()
         self.store.close()
 
     def broadcast(self, data: Json, hosts_only: bool = False) -> None:
@@ -97,11 +97,11 @@ class Hub:
 
     def house(self, match: Match) -> None:
         future = self._rooms[match.plan.id] = asyncio.get_running_loop().create_future()
-        future.set_result(Room(match, self.crew))
+        future.set_result(Room(match, self.threads))
 
     async def room_with(self, token: str) -> Room:
         loop = asyncio.get_running_loop()
-        game = await loop.run_in_executor(self.crew.playing, self.store.game_with, token)
+        game = await loop.run_in_executor(self.threads.playing, self.store.game_with, token)
         if game is None:
             raise Refusal("forbidden", "This link is not known here. Its game may be deleted.")
         return await self.room(game)
@@ -118,7 +118,7 @@ class Hub:
 
     async def delete(self, game: str) -> None:
         if game not in self._rooms:
-            await self.crew.errand(partial(self.store.delete, game))
+            await self.threads.errand(partial(self.store.delete, game))
         if game in self._rooms:
             room = await self.room(game)
 
@@ -133,7 +133,7 @@ class Hub:
 
     async def _resumed(self, game: str) -> Room:
         try:
-            return Room(await self.crew.errand(partial(self._stored_match, game)), self.crew)
+            return Room(await self.threads.errand(partial(self._stored_match, game)), self.threads)
         except BaseException:
             del self._rooms[game]
             raise
@@ -165,7 +165,7 @@ class Hub:
                 self._let_idle_rooms_go()
                 try:
                     # An editor may write a file in several steps, so it must first lie still.
-                    last, seen = seen, await self.crew.errand(self.files.look)
+                    last, seen = seen, await self.threads.errand(self.files.look)
                     if seen == last and (seen != loaded or self._bundle.faults):
                         await self._reload(files_changed=loaded != seen)
                         loaded = seen
@@ -184,14 +184,14 @@ class Hub:
                 del self._rooms[game]
 
     async def _reload(self, files_changed: bool) -> None:
-        bundle = await self.crew.errand(partial(bundle_of, self._game))
+        bundle = await self.threads.errand(partial(bundle_of, self._game))
         if bundle == self._bundle and not files_changed:
             return
         if bundle != self._bundle:
             self._bundle = bundle
             self.files.follow(bundle)
             try:
-                rules = await self.crew.errand(partial(playable, bundle))
+                rules = await self.threads.errand(partial(playable, bundle))
             except InputError as error:
                 _log.warning("%s\n\nThe old rules play on.", error)
                 self.problems = error.diagnostics
@@ -202,7 +202,7 @@ class Hub:
             problems = diagnostics_data(self.problems)
             self.broadcast({"push": "problems", "problems": problems}, hosts_only=True)
         art = [it.art for edition in self._editions.values() for it in edition.manifest.cards]
-        await self.crew.errand(partial(self.files.read, art))
+        await self.threads.errand(partial(self.files.read, art))
         self.broadcast({"push": "catalogue"})
         for room in self.rooms().values():
             if room.match.plan.sandbox:

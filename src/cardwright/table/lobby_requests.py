@@ -56,31 +56,31 @@ async def _rules_for(session: Session, current: bool = False) -> tuple[Edition, 
     if not (session.is_host or room or session.invited_to):
         raise Refusal("forbidden", "Open the host's link, or an invitation.")
     edition = hub.edition
-    return edition, await hub.crew.errand(partial(hub.tuner.settings, edition))
+    return edition, await hub.threads.errand(partial(hub.tuner.settings, edition))
 
 
 @answers(messages.Catalogue)
 async def catalogue(session: Session, request: messages.Catalogue) -> object:
     edition, settings = await _rules_for(session, request.current)
-    return await session.hub.crew.errand(partial(edition.catalogue, settings))
+    return await session.hub.threads.errand(partial(edition.catalogue, settings))
 
 
 @answers(messages.CheckDeck)
 async def check_deck(session: Session, request: messages.CheckDeck) -> Json:
     rules = await _rules_for(session, current=not session.invited_to)
-    return await session.hub.crew.errand(partial(decks.verdict_data, *rules, request.deck))
+    return await session.hub.threads.errand(partial(decks.verdict_data, *rules, request.deck))
 
 
 @answers(messages.DeckPool)
 async def deck_pool(session: Session, request: messages.DeckPool) -> Json:
     rules = await _rules_for(session, current=not session.invited_to)
-    return await session.hub.crew.errand(partial(decks.pool_data, *rules, request.headings))
+    return await session.hub.threads.errand(partial(decks.pool_data, *rules, request.headings))
 
 
 @answers(messages.Qr)
 async def qr(session: Session, request: messages.Qr) -> Json:
     await _rules_for(session)
-    code = await session.hub.crew.errand(partial(segno.make_qr, request.text))
+    code = await session.hub.threads.errand(partial(segno.make_qr, request.text))
     return {"rows": ["".join(map(str, row)) for row in code.matrix]}
 
 
@@ -134,7 +134,7 @@ async def create(session: Session, request: messages.Create) -> Json:
     session.need_host()
     hub, edition = session.hub, session.hub.edition
     try:
-        match = await hub.crew.errand(lambda: hub.add(edition, _planned(hub, edition, request)))
+        match = await hub.threads.errand(lambda: hub.add(edition, _planned(hub, edition, request)))
     except LimitError as error:
         # There is no game yet whose secrets the lines could tell.
         raise Refusal("limit", "The rules ran away in the set-up.", error.diagnostics) from None
@@ -146,7 +146,7 @@ async def create(session: Session, request: messages.Create) -> Json:
 async def games(session: Session, _: messages.Games) -> Json:
     session.need_host()
     hub = session.hub
-    stored = await hub.crew.errand(partial(hub.store.newest, _MOST_LISTED))
+    stored = await hub.threads.errand(partial(hub.store.newest, _MOST_LISTED))
     tables = {game: room.match.table_data() for game, room in hub.rooms().items()}
     return {"games": [it.listing(hub.address, turn, tables.get(it.id)) for it, turn in stored]}
 
@@ -220,7 +220,7 @@ def _opened(hub: Hub, request: messages.OpenRecord) -> Match:
 async def open_record(session: Session, request: messages.OpenRecord) -> Json:
     session.need_host()
     hub = session.hub
-    match = await hub.crew.errand(partial(_opened, hub, request))
+    match = await hub.threads.errand(partial(_opened, hub, request))
     hub.house(match)
     return match.plan.listing(hub.address, match.turn)
 
@@ -229,16 +229,16 @@ async def open_record(session: Session, request: messages.OpenRecord) -> Json:
 async def tuning(session: Session, _: messages.Tuning) -> Json:
     session.need_host()
     hub = session.hub
-    return await hub.crew.errand(partial(hub.tuner.data, hub.edition))
+    return await hub.threads.errand(partial(hub.tuner.data, hub.edition))
 
 
 @answers(messages.Tune)
 async def tune(session: Session, request: messages.Tune) -> object:
     session.need_host()
     hub = session.hub
-    await hub.crew.errand(partial(hub.tuner.change, hub.edition, request.set, request.reset))
+    await hub.threads.errand(partial(hub.tuner.change, hub.edition, request.set, request.reset))
     hub.broadcast({"push": "catalogue"})
-    return await hub.crew.errand(partial(hub.tuner.data, hub.edition))
+    return await hub.threads.errand(partial(hub.tuner.data, hub.edition))
 
 
 @answers(messages.TuningFile)

@@ -30,7 +30,7 @@ def _give_way() -> None:
             os.setpriority(os.PRIO_PROCESS, threading.get_native_id(), 10)
 
 
-class Crew:
+class Threads:
     """The threads. Each sort of work has its own, so that none can use up another's."""
 
     def __init__(self) -> None:
@@ -52,8 +52,8 @@ class Crew:
 
 
 class Room:
-    def __init__(self, match: Match, crew: Crew) -> None:
-        self.match, self._crew = match, crew
+    def __init__(self, match: Match, threads: Threads) -> None:
+        self.match, self._threads = match, threads
         self.closed = False
         self.last_used = time.monotonic()
         self.hinting, self._lock = asyncio.Lock(), asyncio.Lock()
@@ -65,7 +65,7 @@ class Room:
         return not (self.match.viewers or self._driver or self._lock.locked())
 
     async def do(self, work: Callable[[Match], Answer], slow: bool = False) -> Answer:
-        pool = self._crew.errands if slow else self._crew.playing
+        pool = self._threads.errands if slow else self._threads.playing
         async with self._lock:
             if self.closed:
                 raise Refusal("not-now", "This game is no longer here.")
@@ -145,7 +145,7 @@ class Room:
                 return _choice(bot, game.view(game.player))
 
             pause = asyncio.create_task(asyncio.sleep(match.plan.pace / 1000))
-            thought = await self._crew.think(chosen) if bot.thinks else None
+            thought = await self._threads.think(chosen) if bot.thinks else None
             await pause
             await self.do(take("decision", lambda: thought or chosen()))
             return True

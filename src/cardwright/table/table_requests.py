@@ -113,7 +113,7 @@ async def hint(session: Session, request: messages.Hint) -> Json:
     # One game's hints take one thread, however many connections ask.
     async with room.hinting:
         room.match.check_at(request.at)
-        advice = await session.hub.crew.think(lambda: opponents.advice(view))
+        advice = await session.hub.threads.think(lambda: opponents.advice(view))
     best = [{"option": it.text, "value": value} for it, value in advice[:_MOST_ADVICE]]
     return {"at": request.at, "advice": best}
 
@@ -153,7 +153,7 @@ async def moment(session: Session, request: messages.Moment) -> Json:
 async def record(session: Session, _: messages.Record) -> Json:
     room = session.seated()
     game = await room.do(lambda match: _laid_open(session, match).game)
-    content = await session.hub.crew.errand(lambda: origins.record_of(game))
+    content = await session.hub.threads.errand(lambda: origins.record_of(game))
     return {"name": f"{game.rules.name}-{room.match.plan.id}.cwr", "base64": content}
 
 

@@ -18,7 +18,7 @@ from cardwright.language.wording.cards import Printer
 from cardwright.tools.editing import words
 from cardwright.tools.editing.formatting import is_play
 from cardwright.tools.editing.names import Name, Outline
-from cardwright.tools.editing.project import Game
+from cardwright.tools.editing.project import CheckedGame
 from cardwright.tools.files import raw_lines
 
 _FIELDS = ("stat", "pool", "counter", "link")
@@ -45,7 +45,7 @@ class Place:
     """A cursor. Its line and column count as a span's do."""
 
     outline: Outline
-    game: Game | None
+    game: CheckedGame | None
     line: int
     column: int
 
@@ -162,7 +162,7 @@ def _same(name: Name, span: Span) -> bool:
     return (name.span.line, name.span.column) == (span.line, span.column)
 
 
-def _in_a_file(span: Span, game: Game | None) -> Span:
+def _in_a_file(span: Span, game: CheckedGame | None) -> Span:
     cell = Cell.at(span.file)
     if not cell:
         return span

@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping
 from concurrent.futures import Future
 from pathlib import Path
 
-from cardwright.tools.editing.project import Game, Project
+from cardwright.tools.editing.project import CheckedGame, Project
 
 #: Seconds without a keystroke before the rules are checked.
 _PAUSE = 0.15
@@ -28,7 +28,7 @@ class Checker:
             self._timer.cancel()
         self._timer = asyncio.get_running_loop().call_later(_PAUSE, self._start)
 
-    async def game_of(self, path: Path) -> Game | None:
+    async def game_of(self, path: Path) -> CheckedGame | None:
         """As it is typed; or if it is large, as it was last checked."""
         known = self._project.games.get(path)
         if known and known.is_large:

@@ -29,7 +29,7 @@ def path_of(file: str | Path) -> Path:
 
 
 @dataclass(frozen=True)
-class Game:
+class CheckedGame:
     workshop: Workshop
     errors: tuple[Diagnostic, ...]
     #: From the last time that the rules had no errors. Half-typed rules seldom check.
@@ -39,7 +39,7 @@ class Game:
     rows: list[Name]
 
     @classmethod
-    def checked(cls, bundle: Bundle, earlier: "Game | None") -> "Game":
+    def checked(cls, bundle: Bundle, earlier: "CheckedGame | None") -> "CheckedGame":
         if earlier and earlier.workshop.bundle == bundle:
             return earlier
         workshop, known = Workshop(bundle), earlier.declared if earlier else {}
@@ -82,8 +82,8 @@ class Project:
         #: The text of each open file, by its real path.
         self.buffers = buffers
         #: By open file. A play whose rules cannot be found has none.
-        self.games: dict[Path, Game] = {}
-        self._by_root: dict[Path, Game] = {}
+        self.games: dict[Path, CheckedGame] = {}
+        self._by_root: dict[Path, CheckedGame] = {}
         found = (self._errors_of(it, earlier._by_root if earlier else {}) for it in buffers)
         #: Those of every open file, and of all the files of their games.
         self.errors = list(dict.fromkeys(error for errors in found for error in errors))
@@ -97,7 +97,7 @@ class Project:
             raise problem("limit", message, Span(str(path)), "split it into several files")
         return Source(name or str(path), text)
 
-    def _errors_of(self, path: Path, earlier: Mapping[Path, Game]) -> list[Diagnostic]:
+    def _errors_of(self, path: Path, earlier: Mapping[Path, CheckedGame]) -> list[Diagnostic]:
         errors: list[Diagnostic] = []
         report = Report()
         try:
@@ -107,7 +107,7 @@ class Project:
                 root = self._root_of(path)
                 if root not in self._by_root:
                     bundle = self._bundle_at(root)
-                    self._by_root[root] = Game.checked(bundle, earlier.get(root))
+                    self._by_root[root] = CheckedGame.checked(bundle, earlier.get(root))
                     errors += (_in_rules(it, bundle) for it in self._by_root[root].errors)
                 game = self.games[path] = self._by_root[root]
                 if is_play(path) and not game.errors:

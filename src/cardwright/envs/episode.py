@@ -16,7 +16,7 @@ from cardwright.envs.variant import Halves
 from cardwright.kernel.environments.codes import DEAL_LIMIT, MORE_STEPS, SELF_PLAY
 
 
-class Match:
+class Episode:
     """Any `opponents` play the other seats. One that fails as it is dealt has no game."""
 
     def __init__(
@@ -109,14 +109,14 @@ def seeds_from(first: int | None, generator: np.random.Generator) -> Iterator[in
         yield int(generator.integers(2**63))
 
 
-def first_playable(deals: Iterable[Match]) -> tuple[Match, tuple[FailedGame, ...]]:
+def first_playable(deals: Iterable[Episode]) -> tuple[Episode, tuple[FailedGame, ...]]:
     """Pass over games that end, or fail, before a learner has anything to decide."""
     failures: list[FailedGame] = []
-    for match in islice(deals, DEAL_LIMIT):
-        if match.failure:
-            failures.append(match.failure)
+    for episode in islice(deals, DEAL_LIMIT):
+        if episode.failure:
+            failures.append(episode.failure)
             if len(failures) == MOST_FAILED_DEALS:
-                raise match.failure.error
-        elif not match.ended:
-            return match, tuple(failures)
+                raise episode.failure.error
+        elif not episode.ended:
+            return episode, tuple(failures)
     raise never_asked()
