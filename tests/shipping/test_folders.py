@@ -81,7 +81,8 @@ def test_no_export_tells_of_the_designers_folders(pack, tmp_path, monkeypatch, f
     columns = ('"Name" is name', '"Art" is art', '"Rule" is after Rang')
     lines = [f'use "{home}/more.ledger"', f'sheet "{sheet}"', *(f"  column {it}" for it in columns)]
     write(pack, "pack.ledger", RULES.replace("players 1", "players 1\n      decks into Hand"))
-    write(pack, "cards.ledger", "\n".join([*lines, "deck rule Any", "  require yes"]))
+    lines += ["deck rule Any", "  require yes", "invariant count of players == 1"]
+    write(pack, "cards.ledger", "\n".join(lines))
     assert export(pack, form, tmp_path / "typed_in_full").stderr == ""
     files = files_in(tmp_path / "typed_in_full")
     assert [name for name, it in files.items() if b"private_home" in it] == []
