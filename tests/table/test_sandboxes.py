@@ -106,6 +106,16 @@ def test_saving_the_rules_keeps_a_sandbox_s_position(own_vault, rules_file):
     assert own_vault.sit(listing["seats"][0]["token"]).view == host.view
 
 
+def test_a_moment_is_a_play_though_a_card_s_name_has_quotes(rules_file):
+    write(rules_file.parent, "gems.csv", 'Name\n"The ""Star"" of Kos"\n')
+    sheet = 'sheet "gems.csv" from Ruby\n  column "Name" is name\n'
+    replace_in(rules_file, "archetype Keeper\n", f"{sheet}\narchetype Keeper\n")
+    with Server(rules_file, rules_file.with_name("data")) as server:
+        _, host, _ = server.table(decks=["The Star of Kos", "Opal"], sandbox=True)
+        host.take('play The "Star" of Kos')
+        assert "play The 'Star' of Kos" in passes_as_a_test(host, rules_file.parent)
+
+
 def test_errors_reach_the_host_while_the_old_rules_play_on(own_vault, rules_file):
     _, host, guest = own_vault.table(decks=DECKS, sandbox=True)
     replace_in(rules_file, "move self to Table", "move self to Tabel")

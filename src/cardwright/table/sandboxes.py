@@ -91,16 +91,15 @@ def play_file(match: Match, catalog: str) -> Json:
     course, plan = match.begun, match.plan
     game = course.game
     title = f"{game.rules.name}: turn {game.turn}, after {len(course.moves)} moves"
-    lines = [*_opening(course, plan), *_answers(course)]
-    lines += ["", "# The position. Add steps of your own below.", *exporting._description(game)]
+    lines = [*_opening(course, plan), *_answers(course), *exporting.position_lines(game)]
     body = indent("\n".join(lines), "  ")
-    text = f'catalog {catalog}\n\nplay "{title.replace(chr(34), chr(39))}"\n{body}\n'
+    text = f"catalog {catalog}\n\nplay {exporting.quoted(title)}\n{body}\n"
     return {"name": f"{game.rules.name}-turn-{game.turn}.play", "text": text}
 
 
 def _opening(course: Course, plan: Plan) -> list[str]:
     setup = course.seek(0)._setup
-    return [*exporting._set_up(setup), "start"] if setup else [plan.play]
+    return [*exporting.set_up_lines(setup), "start"] if setup else [plan.play]
 
 
 def _answers(course: Course) -> Iterator[str]:
@@ -109,7 +108,8 @@ def _answers(course: Course) -> Iterator[str]:
         if point.turn != turn:
             turn = point.turn
             yield from ("", f"# Turn {turn}" if turn else "# Before the first turn")
-        yield move.text if move.why == "edit" else f'answer "{move.text}"  # player{move.by}'
+        answer = f"answer {exporting.quoted(move.text)}  # player{move.by}"
+        yield move.text if move.why == "edit" else answer
 
 
 def reload(match: Match, edition: Edition, even_if_stopped: bool = False) -> None:

@@ -42,11 +42,11 @@ def export_play(
         message, hint = f"there is no decision {decision}", f"give one from 0 to {len(history)}"
         raise input_error("limit", message, "decision", hint)
     again = started_again(game.rules, setup)
-    lines = [*_set_up(setup), "start", *_decisions(again, history[:decision])]
-    lines += ["", "# The position. Add steps of your own below.", *_description(again)]
+    lines = [*set_up_lines(setup), "start", *_decisions(again, history[:decision])]
+    lines += position_lines(again)
     made = counted(again.decisions, "decision")
-    title = f"{game.rules.name}: turn {again.turn}, after {made}".replace('"', "'")
-    heading = [f"catalog {_catalogue(game, Path(path), catalog)}", "", f'play "{title}"']
+    title = f"{game.rules.name}: turn {again.turn}, after {made}"
+    heading = [f"catalog {_catalogue(game, Path(path), catalog)}", "", f"play {quoted(title)}"]
     text = "\n".join([*heading, *(f"  {line}".rstrip() for line in lines)]) + "\n"
     write_all({Path(path): text.encode()})
 
@@ -82,7 +82,12 @@ def _own_rules(game: Game) -> Path | None:
     return bundle.folder / Path(bundle.sources[-1].name).name
 
 
-def _set_up(setup: Setup) -> Iterator[str]:
+def quoted(text: str) -> str:
+    """A name from a sheet may have quotes in it, which a play's text cannot."""
+    return '"' + re.sub('["\u201c\u201d\u201e]', "'", text) + '"'
+
+
+def set_up_lines(setup: Setup) -> Iterator[str]:
     yield f"players {setup.players}"
     yield f'seed "{setup.seed}"'
     for name, value in setup.settings.items():
@@ -102,13 +107,12 @@ def _decisions(game: Game, texts: tuple[str, ...]) -> Iterator[str]:
             yield from ("", f"# Turn {turn}{whose}" if turn else "# Before the first turn")
         notes = [f"player{view.seat}"] if view.seat != view.active else []
         notes += [view.prompt] if view.prompt else []
-        # A name from a sheet may have quotes in it, which a play's text cannot.
-        quotable = re.sub('["\u201c\u201d\u201e]', "'", text)
-        yield f'answer "{quotable}"' + (f"  # {': '.join(notes)}" if notes else "")
+        yield f"answer {quoted(text)}" + (f"  # {': '.join(notes)}" if notes else "")
         game.apply(text)
 
 
-def _description(game: Game) -> Iterator[str]:
+def position_lines(game: Game) -> Iterator[str]:
+    yield from ("", "# The position. Add steps of your own below.")
     views = [game.view(seat) for seat in range(game.players)]
     yield f"expect turn = {game.turn}"
     if not game.over:
