@@ -1,6 +1,7 @@
 """Card text that is generated from the rules, and the `cards` verb."""
 
 import json
+import os
 import re
 import subprocess
 import sys
@@ -321,6 +322,13 @@ def test_wrong_filters(arguments, status, said):
 def test_the_table_shows_markup_as_text(tmp_path):
     game = rules_with(tmp_path, 'name "[bold]Ox"\ntext "[/red] :smile:"')
     assert re.search(r"\[bold\]Ox +\[/red\] :smile:", command("cards", game).stdout)
+
+
+def test_listing_cards_compiles_no_module(tmp_path):
+    game = rules_with(tmp_path, 'text "Moos."')
+    done = command("cards", game, env={**os.environ, "PYTHONPROFILEIMPORTTIME": "1"})
+    assert "Moos." in done.stdout
+    assert "cardwright.engine.cards" in done.stderr and "wasmtime" not in done.stderr
 
 
 def test_a_piped_table_has_durability_and_no_padding():

@@ -12,6 +12,7 @@ from html.parser import HTMLParser
 import polars as pl
 import pytest
 from lotteries import DECK_LOTTERY, LOTTERY, deck_folder, rules_of, simulate
+from support import write
 
 import cardwright
 from cardwright.kernel.lab import codes
@@ -165,6 +166,13 @@ def test_the_summary_names_no_card_that_luck_alone_picked_out():
 def test_games_that_are_cut_off_are_flagged_though_a_few_last_longer():
     found = study(rules_of(LOTTERY), 300, trials=0, players=2, settings={"cut_off": 9, "dawdle": 2})
     assert "ran out of time, drawn after 60 turns" in str(found)
+
+
+def test_a_lone_player_who_does_not_win_has_lost(tmp_path):
+    rules = "game\n  players 1\n  on start\n    choose luck from 1 to 2\n    end game drawn"
+    game = write(tmp_path, "alone.ledger", rules)
+    assert study(rules_of(game), 4, trials=0).endings["result"].to_list() == ["lost"]
+    assert str(cardwright.Change("result", new=(True, ()))) == "won by nobody"
 
 
 def test_long_names_keep_their_ends_in_charts():
