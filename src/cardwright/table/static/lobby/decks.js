@@ -75,7 +75,7 @@ export class Decks {
     );
   }
 
-  /** Its name, with its hero and its verdict once the server has given them. @param {Deck} deck */
+  /** Its name, and once the server has said, its leader and its verdict. @param {Deck} deck */
   label(deck) {
     const [art, detail] = [h("span", "thumb"), h("small", {}, "…")];
     this.server.ask("check_deck", { deck: deck.list }).then(
@@ -88,8 +88,9 @@ export class Decks {
           report.cards.reduce((sum, [, copies]) => sum + copies, 0),
           "card",
         );
-        const hero = Object.keys(report.headings).length > 0 && face?.name;
-        fill(detail, report.legal ? hero || size : h("span", "fault-text", `Not legal · ${size}`));
+        const leader = Object.keys(report.headings).length > 0 && face?.name;
+        const fault = h("span", "fault-text", `Not legal · ${size}`);
+        fill(detail, report.legal ? leader || size : fault);
       },
       (error) =>
         fill(

@@ -10,7 +10,8 @@ import { listed } from "../ui/words.js";
 /** @import { Listing } from "../link/protocol.js" */
 
 const SHOWN_AT_FIRST = 8;
-const RECORD_BYTES = 2_900_000;
+/** As Base64, it must fit in one message. */
+const LARGEST_FILE = 2_900_000;
 const WHEN = new Intl.DateTimeFormat(undefined, {
   day: "numeric",
   month: "short",
@@ -70,7 +71,7 @@ export async function gameList(server, signal) {
   async function openRecord() {
     const file = await pickFile();
     if (!file) return;
-    if (file.size > RECORD_BYTES)
+    if (file.size > LARGEST_FILE)
       throw new Refusal(`${file.name} is too large to be the record of a game.`);
     const listing = await server.ask("open_record", {
       name: file.name,
