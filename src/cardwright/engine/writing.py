@@ -11,6 +11,7 @@ from pathlib import Path
 from cardwright.engine.errors import input_error
 from cardwright.language.diagnostics import InputError
 
+_WAITS = (0.01, 0.05, 0.2, 0.5)
 _ANOTHER_FILE = "name a file in a folder that exists, has room, and may be written to"
 
 
@@ -28,8 +29,6 @@ def replaceable(path: str | os.PathLike[str]) -> Path:
         # A rename would replace even a folder's read-only file.
         real.open("r+b").close()
     return real
-
-_WAITS = (0.01, 0.05, 0.2, 0.5)
 
 
 def write_all(contents: Mapping[Path, bytes]) -> None:
