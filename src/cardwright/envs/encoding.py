@@ -161,7 +161,7 @@ class Encoding:
 
     def __reduce__(self) -> tuple[Any, ...]:
         make = partial(Encoding, slots=dict(self.slots), detailed=self.detailed)
-        return partial(make, history=self.history), (self.rules, self.players)
+        return partial(make, players=self.players, history=self.history), (self.rules,)
 
     def __repr__(self) -> str:
         return (
