@@ -31,6 +31,11 @@ LEARNING_RATE, CLIP, ENTROPY, SMOOTHING = 2e-3, 0.2, 0.01, 0.95
 BLOCKS = ("general", "decision", "players", "game", "sizes", "details")
 
 
+def legal(masks: NDArray[np.bool_]) -> tuple[Whole, Whole]:
+    """The row and column of each legal action. `np.nonzero` is far slower in two dimensions."""
+    return np.divmod(np.flatnonzero(masks), masks.shape[1])
+
+
 @dataclass
 class Pass:
     """One run of the network, with what its gradient needs."""
@@ -77,7 +82,7 @@ class Policy:
     def run(self, inputs: Floats, cards: Halves, masks: NDArray[np.bool_]) -> Pass:
         hidden = np.maximum(inputs @ self.arrays["first"] + self.arrays["first_bias"], 0)
         outputs = hidden @ self.arrays["second"] + self.arrays["second_bias"]
-        rows, actions = np.nonzero(masks)
+        rows, actions = legal(masks)
         scores = outputs[rows, actions] + outputs[rows, masks.shape[1] + cards[rows, actions]]
         chances = np.zeros(masks.shape, np.float32)
         chances[rows, actions] = np.exp(scores.clip(-30, 30))
@@ -100,7 +105,7 @@ class Experience:
 
 def sample(chances: Floats, generator: np.random.Generator) -> Whole:
     totals = chances.cumsum(axis=1)
-    actions: Whole = (totals <= generator.random((len(totals), 1)) * totals[:, -1:]).sum(axis=1)
+    actions: Whole = (totals > generator.random((len(totals), 1)) * totals[:, -1:]).argmax(axis=1)
     return actions
 
 
@@ -134,7 +139,7 @@ def gradients(policy: Policy, seen: Experience) -> dict[str, Floats]:
     advantages = (seen.advantages - seen.advantages.mean()) / (seen.advantages.std() + 1e-6)
     ratios = run.chances[range(count), seen.actions] / seen.chances
     push = advantages * ratios * (np.sign(advantages) * (ratios - 1) < CLIP)
-    rows, actions = np.nonzero(seen.masks)
+    rows, actions = legal(seen.masks)
     chances = run.chances[rows, actions]
     surprise = -np.log(chances + 1e-12)
     entropy = np.bincount(rows, chances * surprise)

@@ -35,7 +35,8 @@ def first_that_fits(reader: Reader, attempts: Iterable[Callable[[], Result]]) ->
                 raise
             _count_reading(cursor)
             if cursor.position > furthest:
-                furthest, best = cursor.position, failure
+                # Its traceback would make a cycle with this frame, for the collector to find.
+                furthest, best = cursor.position, failure.with_traceback(None)
             cursor.position = start
             del settings[settings_before:]
     raise best
