@@ -15,6 +15,7 @@ import msgspec
 import psutil
 from websockets.asyncio.client import ClientConnection, connect
 
+import cardwright
 from benchmarks.measures import CARDWRIGHT, DECKS, Figure
 
 GAMES = 200
@@ -133,7 +134,7 @@ class _Load:
 
 def _served(pack: str, decks: list[str], seconds: int, thinking: int = 0) -> Iterator[Figure]:
     # Compiling takes memory of its own, so the server starts from the cache.
-    subprocess.run([*CARDWRIGHT, "cards", pack], check=True, stdout=subprocess.DEVNULL)
+    cardwright.load(pack).new_game(decks)
     with tempfile.TemporaryDirectory() as folder:
         command = [*CARDWRIGHT, "serve", pack, "--port", "0", "--data", folder]
         with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
