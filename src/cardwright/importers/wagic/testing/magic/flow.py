@@ -20,7 +20,6 @@ class Step(IntEnum):
     ATTACKERS = 6
     BLOCKERS = 7
     DAMAGE = 8
-    CLEANUP = 12
 
 
 class Pause(Enum):
