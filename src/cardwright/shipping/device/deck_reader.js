@@ -1,4 +1,4 @@
-// Deck lists and codes, as engine/decks.py reads them, but for Wagic's own forms.
+// Deck lists and codes, as engine/deck_reader.py reads them, but for Wagic's own forms.
 
 import { at } from "../js/machine.js";
 import { decode, DECK_LIMIT } from "./deck_codes.js";
