@@ -17,6 +17,10 @@ from cardwright.language.checker import check
 from cardwright.language.packs import bundle_of
 
 
+def loaded(folder, text):
+    return cardwright.load(write(folder, "rules.ledger", text))
+
+
 def both_ways(rules, games, decks=(), players=None, settings=None):
     """Checks that the results agree. Gives them, and the games that the sprint gave back."""
     table = rules._table(decks, players, settings, True)
@@ -94,9 +98,80 @@ game
 
 def test_a_game_fails_in_a_sprint_only_as_it_does_otherwise(tmp_path):
     """With 6 and 7 a sprint gives up, and the game is nonetheless within the limits."""
-    results, wasted = both_ways(cardwright.load(write(tmp_path, "r.ledger", RUNAWAYS)), 400)
+    results, wasted = both_ways(loaded(tmp_path, RUNAWAYS), 400)
     assert 30 < results.failed < wasted < 100
     assert results.wins[0] + results.failed + results.draws == 400
+
+
+def test_no_version_of_a_function_takes_the_name_of_a_rule(tmp_path):
+    """The kernel's `react` gets numbered versions, and the reactions are numbered too."""
+    listeners = "".join(f"  after Ping\n    set Size Size * 3 + {n}\n" for n in range(150))
+    text = f"""\
+event Ping
+counter Size per game
+game
+  players 1
+{listeners}  on start
+    set Size random number from 0 to 99
+    raise Ping
+    end game won by players where Size mod 7 < 3
+"""
+    results, wasted = both_ways(loaded(tmp_path, text), 50)
+    assert results.wins[0] and results.draws and not wasted
+
+
+def test_constants_that_multiply_do_not_hold_up_the_compile(tmp_path):
+    """The last verb can be given 2 ** 30 different ones."""
+    halves = "  if Size > {0}\n    v{0} n * 2\n  else\n    v{0} n * 2 + 1\n"
+    verbs = "".join(f"verb v{n} (n: number)\n{halves.format(n + 1)}" for n in range(30))
+    text = f"""\
+counter Size per game
+{verbs}verb v30 (n: number)
+  set Size n
+game
+  players 1
+  on start
+    set Size random number from 0 to 30
+    v0 0
+    end game won by players where Size > 9999
+"""
+    results, wasted = both_ways(loaded(tmp_path, text), 50)
+    assert results.wins[0] and results.draws and not wasted
+
+
+def test_a_sprint_fails_where_there_is_no_room_to_pause(tmp_path):
+    names = [f"n{it}" for it in range(80)]
+    lets = "".join(f"  let {it} = n + 1\n" for it in names)
+    uses = "".join(f"  gain Size {it}\n" for it in names)
+    text = f"""\
+counter Size per game
+verb sink (n: number)
+{lets}  if n == 0
+    end game won by players
+  sink n - 1
+{uses}game
+  players 1
+  on start
+    sink 450 * random number from 0 to 1
+"""
+    results, _ = both_ways(loaded(tmp_path, text), 20)
+    assert results.wins[0] and results.failed
+
+
+@pytest.mark.parametrize("step", ["compiler.sprints.build_sprint", "engine.wasm_executor.Machine"])
+def test_games_go_on_without_a_sprint_that_cannot_be_had(step, tmp_path, monkeypatch):
+    def fail(*_):
+        raise MemoryError
+
+    rules = loaded(tmp_path, "game\n  players 1\n  on start\n    end game won by players\n")
+    batch = RandomGames(rules, rules._table((), None, None), 0)
+    expected = batch.play_ordinarily(0, 5)
+    monkeypatch.setattr(f"cardwright.{step}", fail)
+    monkeypatch.setenv("CARDWRIGHT_CACHE_DIR", str(tmp_path))
+    batch.sprint._cost = 0
+    with pytest.warns(RuntimeWarning, match="MemoryError") as warned:
+        assert batch.play(0, 5) == batch.play(0, 5) == expected
+    assert len(warned) == 1
 
 
 @pytest.mark.parametrize("gathering", [codes.OFFERS, codes.TRIALS])

@@ -6,6 +6,7 @@ A sprint plays the very games that the ordinary module does, so the clock may de
 import contextlib
 import threading
 import time
+import warnings
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from weakref import WeakKeyDictionary
@@ -34,19 +35,31 @@ class Sprint:
         self._start: Callable[[], Machine] | None = None
         self._local = threading.local()
         self._loading = threading.Lock()
-        self._has_looked = False
+        self._has_looked = self._is_broken = False
         self._seconds_without = 0.0
         self._played = self._wasted = 0
 
     def machine(self) -> Machine | None:
         """This thread's, if the sprint is to be used. Other threads play on while one compiles."""
+        is_failing = self._wasted > _MOST_WASTED * max(self._played, _GAMES_BEFORE_JUDGING)
+        if is_failing or self._is_broken:
+            return None
+        try:
+            return self._own_machine()
+        except Exception as error:
+            # It is only a shortcut, and may need more memory or stack than the rules did.
+            self._is_broken = True
+            message = f"random games go on at the ordinary speed, after {error!r}"
+            warnings.warn(message, RuntimeWarning, stacklevel=1)
+            return None
+
+    def _own_machine(self) -> Machine | None:
         if not self._start and self._loading.acquire(blocking=False):
             try:
                 self._load_if_due()
             finally:
                 self._loading.release()
-        is_failing = self._wasted > _MOST_WASTED * max(self._played, _GAMES_BEFORE_JUDGING)
-        if not self._start or is_failing:
+        if not self._start:
             return None
         if not hasattr(self._local, "machine"):
             self._local.machine = self._start()
@@ -68,7 +81,7 @@ class Sprint:
 
         `play` plays some in the ordinary module, and says how many came to an end.
         """
-        if self._start or games < 8 * _GAMES_TIMED:
+        if self._start or self._is_broken or games < 8 * _GAMES_TIMED:
             return
         if not play(1):
             return

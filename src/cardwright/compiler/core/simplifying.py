@@ -32,6 +32,9 @@ from cardwright.compiler.core.waste import parameters_read, tidied
 
 #: A function of at most this size gets a version for each set of constants that it is given.
 VERSIONED_SIZE = 120
+#: Constants can multiply along a chain of calls, so they are followed only until there is a version
+#: for each function, and this many more.
+_SPARE_VERSIONS = 1_000
 #: One that is a single expression of at most this size takes the place of its calls.
 SUBSTITUTED_SIZE = 60
 #: Calls are followed no deeper, to spare Python's stack.
@@ -86,7 +89,8 @@ class _Simplifier:
 
     def version(self, name: str, arguments: list[Expression]) -> _Version:
         original, read = self.program.functions[name], self.read_parameters[name]
-        follows = original.size <= VERSIONED_SIZE and name not in self.underway
+        has_room = len(self.versions) < len(self.program.functions) + _SPARE_VERSIONS
+        follows = has_room and original.size <= VERSIONED_SIZE and name not in self.underway
         constants = tuple(
             it.value if follows and parameter in read and isinstance(it, Const) else None
             for parameter, it in zip(original.parameters, arguments, strict=True)
@@ -96,7 +100,8 @@ class _Simplifier:
         pairs = list(zip(original.parameters, constants, strict=True))
         takes = [value is None and parameter in read for parameter, value in pairs]
         taken = [it for it, is_taken in zip(original.parameters, takes, strict=True) if is_taken]
-        function = replace(original, name=f"{name}_{len(self.versions)}", parameters=taken)
+        # No function that was read can have such a name.
+        function = replace(original, name=f"{name}#{len(self.versions)}", parameters=taken)
         version = self.versions[name, constants] = _Version(function, takes)
         given: Known = {it: Const(value or 0) for it, value in pairs if it not in taken}
         was_underway = name in self.underway

@@ -81,6 +81,7 @@ def lower(plan: Plan) -> tuple[Unit, str]:
     unit.names["shortlisted"] = unit.memory.table(shortlists.table)
     output.shortlists = None
     write_bot_hints(output, unit)
+    unit.names["MOST_LOCALS"] = max(it.count for it in output.functions)
     texts = output.texts()
     unit.add_functions(texts)
     unit.add(invariants_source(plan), "invariants")
