@@ -95,7 +95,8 @@ def _write_refresh(output: Output) -> None:
             continue
         now, was = plan.field_word(stat, "entity"), f"former[entity + {offset}]"
         capped = [pool for pool in plan.fields if pool.maximum is stat]
-        if capped or stat.raises:
+        searches = plan.reads.searches.readers.get(stat)
+        if capped or stat.raises or searches:
             clear.line(f"{was} = {now}")
         built = plan.modified_word(stat, "entity")
         clear.line(f"{built} = {plan.field_word(stat, 'kind[entity]')}")
@@ -103,6 +104,10 @@ def _write_refresh(output: Output) -> None:
             settle.line(f"{now} = {built}")
         if stat.minimum is not None:
             settle.line(f"{now} = larger({stat.minimum}, {now})")
+        # Tuning can change a stat that no modifier names, once any modifier reaches the entity.
+        if searches:
+            with settle.block(f"if {now} != {was}"):
+                settle.line(f"Game.changed |= {searches}")
         for pool in capped:
             gained = f"larger(0, {now} - {was})" if pool.follows else "0"
             has_it = {"entity": "True", "player": "annex[entity]", "game": "entity == GAME"}

@@ -64,18 +64,19 @@ class Reads:
             self._mask |= self._bits.setdefault(thing, 1 << position)
 
     def _mask_of(self, rule: Modifier) -> int:
-        """What it reads; and in the searches' bits, the searches that read what it changes."""
+        """What it reads; and in the searches' bits, the searches that read a tag that it sets."""
         self._mask, self._reads_places = 0, False
         anchored = {rule.me, rule.member}
         for value in (rule.group, rule.condition, *(it.amount for it in rule.changes)):
             if value:
                 self._visit(value, anchored)
-        self._watch(*(it.target for it in rule.changes if isinstance(it.target, Tag)))
+        tags = [it.target for it in rule.changes if isinstance(it.target, Tag)]
+        self._watch(*tags)
         if self._reads_places or rule.zones != EVERY_ZONE:
             last_zone = 1 + len(self._catalogue.piles)
             self._watch(*sorted(zone for zone in rule.zones if zone <= last_zone))
-        for change in rule.changes:
-            self._mask |= self.searches.readers.get(change.target, 0)
+        for tag in tags:
+            self._mask |= self.searches.readers.get(tag, 0)
         return self._mask
 
     def _visit(self, value: Expression, anchored: set[Variable]) -> bool:
