@@ -5,9 +5,11 @@ from dataclasses import dataclass
 
 from cardwright.compiler.lowering.expressions import value
 from cardwright.compiler.lowering.searches import shape_of
+from cardwright.compiler.lowering.secrets import parts_within
 from cardwright.compiler.lowering.writer import Writer
-from cardwright.language.expression_nodes import Expression, free_variables
-from cardwright.language.model import Ability, Field, Requirement
+from cardwright.language import expression_nodes as values
+from cardwright.language.expression_nodes import Expression, Node, Variable, free_variables
+from cardwright.language.model import Ability, Field, Requirement, Type
 
 
 @dataclass(frozen=True)
@@ -38,6 +40,35 @@ def payer_of(pool: Field) -> str:
 
 def of_targets(ability: Ability) -> list[Requirement]:
     return [it for it in ability.requirements if ability.target in free_variables(it.condition)]
+
+
+def is_light(asked: Expression) -> bool:
+    """Whether it may be asked ahead of what guards it. A walk could pass a limit."""
+    return not any(map(_walks, parts_within(asked)))
+
+
+def _walks(part: Node) -> bool:
+    match part:
+        case values.Summary():
+            return part.group.type is not Type.PILE
+        case values.Within():
+            uses = (it for it in part.group.descendants() if isinstance(it, values.Use))
+            return any(it.type.is_plural for it in uses)
+    return isinstance(
+        part, values.Aggregate | values.Sorted | values.Taken | values.Targets | values.CanAnnounce
+    )
+
+
+def searches_without(test: Expression, target: Variable) -> list[Expression]:
+    """The parts of a test that walk one group, and come out the same for every target."""
+    match test:
+        case values.Connective():
+            return [it for operand in test.operands for it in searches_without(operand, target)]
+        case values.Not():
+            return searches_without(test.operand, target)
+        case values.Summary() if _walks(test) and is_light(test.group):
+            return [] if target in free_variables(test) else [test]
+    return []
 
 
 def hurdles_of(ability: Ability) -> list[Hurdle]:

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Hashable
 
-from cardwright.compiler.lowering.hurdles import Hurdle, hurdles_of
+from cardwright.compiler.lowering.hurdles import Hurdle, hurdles_of, is_light
 from cardwright.compiler.lowering.plan import Plan
 from cardwright.compiler.lowering.writer import Output, Writer
 from cardwright.language.model import LOOSE_ZONE, Ability, Archetype, Grant, Moment
@@ -65,7 +65,7 @@ def _offer_source(out: Writer, zone: int, offers: list[str]) -> None:
 
 
 def _common_hurdles(abilities: list[Ability]) -> list[Hurdle]:
-    common = hurdles_of(abilities[0]) if abilities else []
+    common = [it for first in abilities[:1] for it in hurdles_of(first) if is_light(it.asked)]
     for ability in abilities[1:]:
         if common:
             shapes = {it.shape for it in hurdles_of(ability)}

@@ -5,21 +5,12 @@ from itertools import groupby
 
 from cardwright.compiler.lowering import expressions, groups
 from cardwright.compiler.lowering.expressions import value
-from cardwright.compiler.lowering.hurdles import hurdles_of, of_targets, payer_of
+from cardwright.compiler.lowering.hurdles import hurdles_of, of_targets, payer_of, searches_without
 from cardwright.compiler.lowering.moments import part_table
 from cardwright.compiler.lowering.plan import tag_masks
 from cardwright.compiler.lowering.statements import Body, verb_name
 from cardwright.compiler.lowering.writer import Output, Writer, slug
-from cardwright.language.expression_nodes import (
-    Connective,
-    Expression,
-    Node,
-    Not,
-    Summary,
-    Use,
-    Variable,
-    free_variables,
-)
+from cardwright.language.expression_nodes import Expression, Node, Use
 from cardwright.language.model import (
     Ability,
     Change,
@@ -227,7 +218,7 @@ class RuleLowering:
             out.line(untargeted)
             return
         out.line("offered = Run.option_top")
-        for search in (it for test in conditions for it in _searches_without(test, ability.target)):
+        for search in (it for test in conditions for it in searches_without(test, ability.target)):
             out.worked_out[search] = out.local("found", value(out, search))
         if isinstance(ability.aim, Expression):
             groups.each(out, ability.aim, offer_target)
@@ -259,18 +250,6 @@ class RuleLowering:
             groups.push(out, definition.value)
         else:
             out.line(f"return {value(out, definition.value)}")
-
-
-def _searches_without(test: Expression, target: Variable) -> list[Expression]:
-    """The parts of a test that walk a group, and come out the same for every target."""
-    match test:
-        case Connective():
-            return [it for operand in test.operands for it in _searches_without(operand, target)]
-        case Not():
-            return _searches_without(test.operand, target)
-        case Summary() if test.group.type is not Type.PILE and target not in free_variables(test):
-            return [test]
-    return []
 
 
 def _changed(out: Writer, word: str, change: Change) -> str:
