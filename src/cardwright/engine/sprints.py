@@ -8,7 +8,6 @@ import threading
 import time
 import warnings
 from collections.abc import Callable, Iterable, Iterator
-from functools import partial
 from weakref import WeakKeyDictionary
 
 from cardwright.compiler.products import Course
@@ -97,11 +96,11 @@ class Sprint:
 
     def compile(self) -> None:
         from cardwright.compiler.sprints import build_sprint
-        from cardwright.engine.wasm_executor import growable_starter
+        from cardwright.engine.wasm_executor import starter
         from cardwright.language.checker import check
 
         module = build_sprint(check(self._bundle).catalogue, self._course)
-        self._start = partial(growable_starter(self._manifest, self._key(), module), 0)
+        self._start = starter(self._manifest, self._key(), module)
 
     def _load_if_due(self) -> None:
         from cardwright.engine.wasm_executor import cached_starter

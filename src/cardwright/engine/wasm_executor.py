@@ -133,6 +133,10 @@ def wasm_executable(content_key: str, build: Callable[[], WasmProgram]) -> Execu
     return Executable(manifest, lambda: _instantiate(manifest, module), lambda: program.module)
 
 
+def starter(manifest: Manifest, content_key: str, portable: bytes) -> Callable[[], Machine]:
+    return partial(_instantiate, manifest, native(_engine(), content_key, portable))
+
+
 def cached_starter(manifest: Manifest, content_key: str) -> Callable[[], Machine] | None:
     module = _cached(_engine(), content_key)
     return partial(_instantiate, manifest, module) if module else None

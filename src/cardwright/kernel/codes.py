@@ -72,7 +72,7 @@ UNLISTED = 0
 STORED_STATS = 1
 THIS_TURN = 2
 
-# What a refresh may depend on. The other bits stand for piles, fields and tags.
+# What a refresh may depend on. The other bits stand for piles, fields, tags and searches.
 MODIFIERS_CHANGED = 1
 ANYTHING_CHANGED = 2
 POOL_BOUND_CHANGED = 4

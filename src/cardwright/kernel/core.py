@@ -52,9 +52,6 @@ class Column(Generic[Value]):
     def address(self) -> int:
         return self.record.base + self.offset
 
-    def shifted(self, words: int) -> "Column[Value]":
-        return Column(self.record, self.offset + words)
-
     def __getitem__(self, index: int) -> Value:
         _compiled_only()
 

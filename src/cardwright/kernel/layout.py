@@ -58,6 +58,7 @@ class Game:
     events: int
     cause: int
     holding: int
+    #: Bits for what has changed since the last refresh, and for what its modifiers read.
     changed: int
     watched: int
     #: The zones in which the game itself has ever held a card.

@@ -68,7 +68,7 @@ def refresh(depth: int) -> None:
 
 
 def apply_modifiers() -> int:
-    """Returns all that they read, and the searches that may now find something else."""
+    """Returns all that they read, and the searches that read a tag which they set."""
     watched = MODIFIERS_CHANGED | MUTED_WATCH
     record = first_in_hook[STORED_STATS]
     while record:

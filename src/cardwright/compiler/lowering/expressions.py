@@ -49,8 +49,12 @@ _ATTRIBUTES = {
     "previous": "previous_player({})",
     "side": "side_of({})",
 }
-_GAME_VALUES = {"game": "GAME", "active": "Game.active", "turn": "Game.turn"}
-_GAME_VALUES["related"] = "Run.related"
+_GAME_VALUES = {
+    "game": "GAME",
+    "active": "Game.active",
+    "turn": "Game.turn",
+    "related": "Run.related",
+}
 _FUNCTIONS = {"/": "divide", "mod": "modulo", "smaller": "smaller", "larger": "larger"}
 
 

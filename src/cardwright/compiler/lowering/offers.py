@@ -39,7 +39,7 @@ def write_offers(output: Output, offers: list[str]) -> None:
 
 
 def _offer_source(out: Writer, zone: int, offers: list[str]) -> None:
-    """What all the abilities here ask is asked first: most cards in a hand cannot be paid for."""
+    """What all the abilities here ask is asked first, since most cards fail it."""
     plan, player = out.plan, out.plan.catalogue.player
     cards = [player] if zone == LOOSE_ZONE else [it for it in plan.kinds if it is not player]
     lists = {card: abilities for card in cards if (abilities := granted(card, zone))}
@@ -49,7 +49,8 @@ def _offer_source(out: Writer, zone: int, offers: list[str]) -> None:
     asked = {it.shape for it in common}
 
     out.line(f"entry = kind_offers[kind[source] + {plan.granting_zones[zone]}]")
-    with out.block(f"if {f'not ({is_expected})' if common else False}"):
+    # The common hurdles are those of the expected kinds only.
+    with out.block(f"if not {is_expected}" if common else "if False"):
         out.line("offer_printed(entry, actor, source)")
     with out.block(f"elif {' and '.join(['entry', *(it.passed(out) for it in common)])}"):
         out.line("if False: pass")

@@ -1,6 +1,6 @@
 """Searches that need not be made again while nothing that they read has changed.
 
-Rules ask `any dying Character` after every step, and mostly nothing is found. Each such search has
+Rules may ask `any GROUP` after every step, and mostly nothing is found. Each such search has
 a bit of `Game.changed`, which finding nothing clears, and a change to what it reads sets.
 """
 

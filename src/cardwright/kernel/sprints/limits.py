@@ -37,7 +37,7 @@ def spend_on_pile(place: int) -> None:
 
 
 def first_owner_of(zones: int) -> Entity:
-    """No entity is both an owner and in an owner's pile, so the limit covers the whole walk."""
+    """This covers the whole walk. `SPRINT_STEPS` allows for one that meets the owners twice."""
     spend_on_pile(GAME_ANNEX + LOOSE * PILE)
     return GAME if Game.own_zones & zones else next_in_pile[GAME]
 

@@ -9,7 +9,7 @@ from cardwright.kernel.layout import OPTION, Game, Run, bot_stream
 from cardwright.kernel.linked import GATHERS, note_decision, withhold_barred
 from cardwright.kernel.states import enter_game
 
-#: The ordinary module may list one decision's options twice, and ask a requirement twice in each.
+#: The ordinary module may list one decision's options twice, and count double in each listing.
 SPRINT_STEPS = STEP_LIMIT >> 2
 
 
