@@ -6,7 +6,6 @@ from dataclasses import dataclass, field
 from typing import Any
 
 import cardwright
-from cardwright.importers.spellsource import attributes
 
 ZONES = {
     "hand": "{}.Hand",
@@ -32,11 +31,8 @@ _PROPERTIES = {
     "can_attack": "{} is ready",
 }
 _ARITHMETIC = {"+": operator.add, "-": operator.sub, "*": operator.mul, "==": operator.eq}
-#: The pack's names for attributes: those that cards use, and a few that only cases read.
+#: The pack's names for the attributes that only cases read.
 _ATTRIBUTES = {
-    **attributes.STATS,
-    **attributes.NUMBERS,
-    **attributes.TAGS,
     "SUMMONING_SICKNESS": "Asleep",
     "DESTROYED": "Doomed",
     "DEATHRATTLES": "rattled",
@@ -51,6 +47,10 @@ _AURA_BONUSES = {
     "AURA_ATTACK_BONUS": "{0}.own_attack - {0}.bare_attack",
     "AURA_HP_BONUS": "{0}.MaxHealth - {0}.kind.MaxHealth - {0}.HealthChange",
 }
+
+
+#: The pack's name for each attribute that cards use, under `tags` or `numbers`.
+Attributes = Mapping[str, Mapping[str, str]]
 
 
 class Difference(Exception):
@@ -79,6 +79,7 @@ class Reader:
     table: cardwright.Sandbox
     #: The id of each archetype that the case can meet.
     ids: Mapping[str, str]
+    attributes: Attributes
     bound: dict[str, Any] = field(default_factory=dict)
     names: int = 0
 
@@ -173,10 +174,11 @@ class Reader:
     def attribute(self, entity: Entity, attribute: str) -> Any:
         if attribute in _AURA_BONUSES:
             return self.table.value(_AURA_BONUSES[attribute].format(entity))
-        if attribute.startswith("AURA_") and (tags := attributes.tags_of(attribute)):
-            granted = tags[-1]
+        tags, numbers = self.attributes["tags"], self.attributes["numbers"]
+        if attribute.startswith("AURA_") and (granted := tags.get(attribute)):
             return self.table.value(f"{entity} is {granted} and not ({entity} is marked {granted})")
-        name = _ATTRIBUTES.get(attribute, attribute.title().replace("_", ""))
+        name = _ATTRIBUTES.get(attribute) or tags.get(attribute) or numbers.get(attribute)
+        name = name or attribute.title().replace("_", "")
         if not name.replace("_", "").isalnum():
             raise Difference(f"{attribute} is not an attribute")
         for question in (f"{entity} is marked {name}", f"{entity} is {name}", f"{entity}.{name}"):

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 import cardwright
-from conformance.spellsource.expressions import Difference, Entity, Reader
+from conformance.spellsource.expressions import Attributes, Difference, Entity, Reader
 
 _ADDING = {
     "hand": "receive {card} for {player}",
@@ -29,11 +29,13 @@ _MOST_ANSWERS = 200
 
 
 class Run:
-    def __init__(self, table: cardwright.Sandbox, ids: Mapping[str, str]) -> None:
+    def __init__(
+        self, table: cardwright.Sandbox, ids: Mapping[str, str], attributes: Attributes
+    ) -> None:
         self.table = table
         # Of the archetypes with one id, the first is the card itself.
         self.cards = {id: name for name, id in reversed(list(ids.items()))}
-        self.reader = Reader(table, ids)
+        self.reader = Reader(table, ids, attributes)
 
     def card(self, id: str) -> str:
         if id not in self.cards:

@@ -9,7 +9,7 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 import cardwright
-from conformance.spellsource.expressions import Difference
+from conformance.spellsource.expressions import Attributes, Difference
 from conformance.spellsource.steps import Run
 
 _PROBE = Path(__file__).with_name("probe.ledger")
@@ -33,7 +33,8 @@ def differences(
             pack = Path(scratch, "cards")
             import_cards(folders, pack)
         try:
-            ids = json.loads((pack / "card-ids.json").read_text("utf-8"))["ids"]
+            names = json.loads((pack / "card-ids.json").read_text("utf-8"))
+            ids, attributes = names["ids"], names["attributes"]
         except (OSError, ValueError, LookupError) as error:
             raise SystemExit(f"{pack}: this is not an imported pack: {error}") from None
         probe = Path(scratch, "probe.ledger")
@@ -43,15 +44,17 @@ def differences(
         except cardwright.InputError as error:
             raise SystemExit(str(error)) from None
         for path in files:
-            if difference := _difference(path, table, ids):
+            if difference := _difference(path, table, ids, attributes):
                 yield path, difference
 
 
-def _difference(path: Path, table: cardwright.Sandbox, ids: dict[str, str]) -> str:
+def _difference(
+    path: Path, table: cardwright.Sandbox, ids: dict[str, str], attributes: Attributes
+) -> str:
     place = "at step 0"
     try:
         case: Any = json.loads(path.read_text("utf-8-sig"))
-        run = Run(table, {name: id for name, id in ids.items() if id in case["cards"]})
+        run = Run(table, {name: id for name, id in ids.items() if id in case["cards"]}, attributes)
         for id in case["cards"]:
             run.card(id)
         run.start(case["heroes"])

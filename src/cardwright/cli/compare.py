@@ -143,7 +143,7 @@ def _show(result: "Comparison") -> None:
     rows: list[tuple[str, ...]] = [("", "before", "after", "change", "")]
     for shift in result.shifts:
         sign = "%" if shift.unit == "points" else " "
-        levels = (f"{it:.{shift.digits}f}{sign}" for it in (shift.before, shift.after))
+        levels = (f"{it:.{shift._digits}f}{sign}" for it in (shift.before, shift.after))
         rows.append((shift.name, *levels, str(shift), "*" if shift.found else ""))
     if result.failed < result.games:
         print_table(rows)

@@ -174,7 +174,7 @@ def _show(outcome: Outcome, traced: bool) -> None:
     if outcome.trace:
         print(indent("\n".join(outcome.trace), "  "))
     if outcome.failure:
-        print(outcome.failure.explained(with_events=not traced))
+        print(outcome.failure._explained(with_events=not traced))
     print()
 
 

@@ -50,7 +50,7 @@ def verdict(
 
 def faults_in(manifest: Manifest, deck: Deck, said: tuple[int, ...]) -> tuple[DeckFault, ...]:
     """Those of the whole deck come first, and then the cards' in the order of the list."""
-    places, words = dict(deck.places), iter(said)
+    places, words = dict(deck._places), iter(said)
     faults = []
     for number in words:
         entry, kind = manifest.deck_rules[number], next(words)

@@ -198,7 +198,7 @@ class _Reader:
             tuple((key, entries[it].name) for key, it in self.picked.items() if it is not None),
             titles=tuple(self.titles),
             title=self.title,
-            places=tuple((entries[it].name, span) for it, span in self.places.items()),
+            _places=tuple((entries[it].name, span) for it, span in self.places.items()),
             skipped=tuple(self.skipped),
         )
 

@@ -34,7 +34,7 @@ def _code(names: CardNames, deck: Deck, picked: list[int], cards: list[int]) -> 
     if not manifest.deck_format:
         hint = "add `deck format` and `deck codes` to its rules"
         raise input_error("deck-code", f"`{manifest.name}` has no deck codes", deck.name, hint)
-    entries, places = manifest.cards, dict(deck.places)
+    entries, places = manifest.cards, dict(deck._places)
     if lacking := [entries[it] for it in dict.fromkeys(picked + cards) if not entries[it].codes]:
         hint = "give it one under `deck codes`, or share the deck as a list"
         spans = [places.get(card.name, Span(deck.name)) for card in lacking]

@@ -25,7 +25,7 @@ class Deck:
     #: What a `###` line above the first card calls it.
     title: str = field(default="", compare=False)
     #: Where each different card is first listed.
-    places: tuple[tuple[str, Span], ...] = field(default=(), compare=False, repr=False)
+    _places: tuple[tuple[str, Span], ...] = field(default=(), compare=False, repr=False)
     #: Whether games take it even if it breaks the deck-building rules.
     exempt: bool = field(default=False, compare=False)
     #: The lines of a Wagic deck that were left out, as Wagic leaves them: it has no such card.

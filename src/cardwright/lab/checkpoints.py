@@ -11,6 +11,7 @@ from typing import Any
 
 import msgspec
 
+from cardwright.compiler.products import toolchain_digest
 from cardwright.engine import cache
 from cardwright.engine.errors import LimitError, input_error
 from cardwright.engine.writing import unwritable
@@ -38,10 +39,19 @@ class Checkpoints:
         if self._is_named:
             with self.guarded(self.folder):
                 self.folder.mkdir(parents=True, exist_ok=True)
+                self._tell_of_outdated()
+
+    def _tell_of_outdated(self) -> None:
+        kept = self.folder.glob(f"*{_ENDING}")
+        if outdated := sum(not it.name.endswith(_own_ending()) for it in kept):
+            self._warn(
+                f"`{self.folder}` has checkpoints from another version of Cardwright ({outdated}); "
+                "they are left as they are, and their games are played again"
+            )
 
     def shelf(self, key: str, result_type: type) -> "FileShelf":
         if key not in self._shelves:
-            self._shelves[key] = FileShelf(self, self.folder / f"{key}{_ENDING}", result_type)
+            self._shelves[key] = FileShelf(self, self.folder / (key + _own_ending()), result_type)
         return self._shelves[key]
 
     @property
@@ -83,6 +93,10 @@ class Checkpoints:
                 raise error from None
             if not was_broken:
                 self._warn(f"{error.diagnostics[0].message}; going on without saving the games")
+
+
+def _own_ending() -> str:
+    return f"-{toolchain_digest()[:8]}{_ENDING}"
 
 
 def _explained(path: Path, error: Exception) -> InputError:

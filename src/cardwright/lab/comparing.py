@@ -42,12 +42,12 @@ class Shift:
         return self.after - self.before
 
     @property
-    def digits(self) -> int:
+    def _digits(self) -> int:
         """The decimals that its margin needs."""
         return next((it for it in (1, 2, 3) if self.margin >= 0.95 * 10**-it), 4)
 
     def __str__(self) -> str:
-        return f"{self.change:+z.{self.digits}f} ± {self.margin:.{self.digits}f}"
+        return f"{self.change:+z.{self._digits}f} ± {self.margin:.{self._digits}f}"
 
 
 @dataclass(frozen=True)

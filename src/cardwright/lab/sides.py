@@ -112,8 +112,8 @@ def _changed_deck(rules: Rules, deck: Deck, change: Alteration) -> tuple[Deck, l
             cards[cards.index(gone.name)] = come.name
             labels.append(f"{come.title} in place of {gone.title}")
     report.raise_if_any()
-    places = tuple(it for it in deck.places if it[0] in cards)
-    return replace(deck, cards=tuple(cards), places=places), labels
+    places = tuple(it for it in deck._places if it[0] in cards)
+    return replace(deck, cards=tuple(cards), _places=places), labels
 
 
 def _differences(old: Rules, before: Settings, new: Rules, after: Settings) -> dict[str, int | str]:

@@ -27,7 +27,7 @@ class Span:
         return f"{self.file}:{self.line}:{self.column}"
 
     @property
-    def order(self) -> tuple[Cell, int, int]:
+    def _order(self) -> tuple[Cell, int, int]:
         """For sorting: by file, and then as it is read."""
         return Cell.at(self.file) or Cell(self.file, "", 0, 0), self.line, self.column
 
@@ -117,7 +117,7 @@ class Report:
 
     @property
     def diagnostics(self) -> tuple[Diagnostic, ...]:
-        return tuple(sorted(self._found, key=lambda it: it.span.order))
+        return tuple(sorted(self._found, key=lambda it: it.span._order))
 
     def error(self) -> InputError:
         return InputError(self.diagnostics)

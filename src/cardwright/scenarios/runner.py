@@ -28,9 +28,9 @@ class StepFailed(CardwrightError):
         self.events = events
 
     def __str__(self) -> str:
-        return self.explained(with_events=True)
+        return self._explained(with_events=True)
 
-    def explained(self, with_events: bool) -> str:
+    def _explained(self, with_events: bool) -> str:
         parts = [
             f"{self.span}: failed: {self.span.text.strip()}",
             _labelled("expected:", self.expected),

@@ -145,6 +145,11 @@ def tags_of(name: str) -> list[str]:
     return [tag, f"Aura{tag}"] if name.startswith("AURA_") and tag in _TWINNED else [tag]
 
 
+def names_in_the_pack() -> dict[str, dict[str, str]]:
+    auras = {f"AURA_{it}": tags_of(f"AURA_{it}")[-1] for it in TAGS}
+    return {"tags": TAGS | auras, "numbers": STATS | NUMBERS}
+
+
 def has(node: Node, who: Who, key: str = "attribute", of_card: bool = False) -> str:
     name = node.text(key)
     tags = tags_of(name)

@@ -15,6 +15,7 @@ from cardwright.importers.rules_text import (
     one_line,
     quoted,
 )
+from cardwright.importers.spellsource.attributes import names_in_the_pack
 from cardwright.importers.spellsource.cards import Format, archetype
 from cardwright.importers.spellsource.context import Library, Work
 from cardwright.importers.spellsource.inert import PRESENTATION
@@ -174,7 +175,8 @@ def _finish(outcome: Outcome, library: Library, bonus: list[tuple[str, Place]]) 
             f"override define default_signature = {library.identifiers[_DEFAULT_SIGNATURE]}"
         )
     ids = {name: id for name, id in library.ids.items() if id in imported}
-    outcome.extras[IDS_FILE] = json.dumps({"version": 1, "ids": ids}, indent=0) + "\n"
+    names = {"version": 1, "ids": ids, "attributes": names_in_the_pack()}
+    outcome.extras[IDS_FILE] = json.dumps(names, indent=0) + "\n"
     stand_ins = [
         "# Cards that were not imported, so that a deck list never takes another for them."
     ]

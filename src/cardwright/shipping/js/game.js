@@ -256,6 +256,7 @@ export class Game {
 
   /**
    * One of the module's own answers about this game, as words.
+   * @internal
    * @param {string} name
    * @param {number[]} values
    */
@@ -264,6 +265,7 @@ export class Game {
   }
 
   /**
+   * @internal
    * @param {"read_log" | "read_changes"} name
    * @param {number} seat
    */
