@@ -15,10 +15,11 @@ demo: .venv/installed
 test: .venv/developing
 	$(BIN)/pytest -n auto --dist worksteal
 
+# The tests run on Linux, so the types are checked as for Windows, which finds what it lacks.
 lint: .venv/developing .venv/page-tools
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
-	$(BIN)/mypy
+	$(BIN)/mypy --platform win32
 	$(BIN)/lint-imports
 	$(PAGE_TOOLS)/tsc --project .
 	$(PAGE_TOOLS)/tsc --project src/cardwright/shipping/service

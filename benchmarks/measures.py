@@ -67,6 +67,8 @@ def speed(games: int, runs: int, peer: str | None) -> Iterator[Figure]:
 
 
 def peak_megabytes(command: list[str], environment: dict[str, str] | None = None) -> float:
+    if sys.platform == "win32":
+        raise NotImplementedError("Windows does not tell what a child has used")
     process = subprocess.Popen(command, stdout=subprocess.DEVNULL, env=environment)
     _, status, usage = os.wait4(process.pid, 0)
     process.returncode = os.waitstatus_to_exitcode(status)

@@ -25,6 +25,8 @@ _LOADING = (
 
 def _measured(*arguments: object, cache: Path) -> tuple[float, float, str]:
     """A fresh Python's CPU-seconds, its peak megabytes and its output."""
+    if sys.platform == "win32":
+        raise NotImplementedError("Windows does not tell what a child has used")
     environment = os.environ | {"CARDWRIGHT_CACHE_DIR": str(cache)}
     command = [sys.executable, *map(str, arguments)]
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True, env=environment) as child:

@@ -3,6 +3,7 @@
 import os
 import resource
 import subprocess
+import sys
 import tempfile
 import time
 from collections.abc import Iterator
@@ -12,6 +13,8 @@ from benchmarks.measures import CARDWRIGHT, Figure, peak_megabytes
 
 
 def _children_seconds() -> float:
+    if sys.platform == "win32":
+        raise NotImplementedError("Windows does not tell what a child has used")
     usage = resource.getrusage(resource.RUSAGE_CHILDREN)
     return usage.ru_utime + usage.ru_stime
 
