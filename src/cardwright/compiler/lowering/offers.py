@@ -66,7 +66,9 @@ def _offer_source(out: Writer, zone: int, offers: list[str]) -> None:
 
 
 def _common_hurdles(abilities: list[Ability]) -> list[Hurdle]:
-    common = [it for first in abilities[:1] for it in hurdles_of(first) if is_light(it.asked)]
+    if len(abilities) < 2:
+        return []
+    common = [it for it in hurdles_of(abilities[0]) if is_light(it.asked)]
     for ability in abilities[1:]:
         if common:
             shapes = {it.shape for it in hurdles_of(ability)}
