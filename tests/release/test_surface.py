@@ -9,6 +9,9 @@ import pytest
 from release import declared, observed
 from support import ROOT
 
+from cardwright.kernel import codes
+from cardwright.language import limits
+
 SNAPSHOTS = Path(__file__).with_name("surface")
 PARTS = {
     "python": [declared.python],
@@ -60,6 +63,19 @@ def test_a_change_is_a_break_and_an_addition_is_not():
     assert "This adds" in complaint("it", promised, lines(lambda a, *, b=1, c=2: 0))
     for changed in (lambda a, *, b=2: 0, lambda z, *, b=1: 0, lambda a, *, c, b=1: 0, lambda a: 0):
         assert "This breaks" in complaint("it", promised, lines(changed))
+
+
+def test_no_limit_is_lower_than_it_was():
+    promised = {
+        limits: """FILE_BYTES 4000000, FILES 5000, SHEET_BYTES 50000000, SHEET_CELLS 2000000,
+            LINE_TOKENS 400, READINGS 2000, BLOCK_DEPTH 16, EXPRESSION_DEPTH 32, CHAIN_DEPTH 16,
+            SEATS 8, PILES 30, POOLS 32, EVENT_FIELDS 8, CAPTURES 8, CAPACITY 20000""",
+        codes: """STEP_LIMIT 1000000, NESTING_LIMIT 500, DECISION_LIMIT 100000, OPTION_LIMIT 20000,
+            PENDING_LIMIT 8000, DECK_LIMIT 2000""",
+    }
+    for module, listed in promised.items():
+        for name, least in map(str.split, listed.split(",")):
+            assert getattr(module, name) >= int(least), name
 
 
 def test_what_people_copy_uses_only_public_names():

@@ -46,7 +46,7 @@ def write_all(contents: Mapping[Path, bytes]) -> None:
             if real.exists():
                 shutil.copymode(real, ready[real])
         for path, partial in ready.items():
-            _rename(partial, path)
+            rename(partial, path)
     except (OSError, ValueError) as error:
         raise unwritable(path, error) from None
     finally:
@@ -55,7 +55,7 @@ def write_all(contents: Mapping[Path, bytes]) -> None:
                 partial.unlink()
 
 
-def _rename(partial: Path, path: Path) -> None:
+def rename(partial: Path, path: Path) -> None:
     """Windows refuses while either is open, as a virus scanner or a watcher has it for a moment."""
     for seconds in _WAITS if sys.platform == "win32" else ():
         try:

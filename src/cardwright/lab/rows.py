@@ -11,6 +11,7 @@ import numpy as np
 import polars as pl
 
 from cardwright.engine.errors import input_error
+from cardwright.engine.writing import rename
 from cardwright.lab.jobs import Job
 from cardwright.lab.names import Names
 from cardwright.lab.outcomes import Outcomes, Whole
@@ -106,7 +107,7 @@ class RowFile:
             if not self._is_csv:
                 parts = [self._folder / f"{it}.parquet" for it in range(self._parts)]
                 pl.scan_parquet(parts, glob=False).sink_parquet(self._folder / "whole")
-            (self._folder / "whole").replace(self._path)
+            rename(self._folder / "whole", self._path)
 
     def close(self) -> None:
         shutil.rmtree(self._folder, ignore_errors=True)

@@ -8,6 +8,7 @@ from pathlib import Path
 from cardwright.engine.errors import input_error
 from cardwright.importers.outcome import Place, Untranslatable
 from cardwright.importers.spellsource.nodes import Node
+from cardwright.language.packs import in_order
 from cardwright.language.sources import decode
 
 #: Over a hundred times the largest card there is.
@@ -22,7 +23,7 @@ def card_files(folders: Sequence[str]) -> list[Path]:
         if not folder.strip() or not Path(folder).exists():
             hint = "name a folder of Spellsource's .json cards"
             raise input_error("missing-file", f"there is no folder `{folder}`", folder, hint)
-        files = sorted(_walk(folder)) if Path(folder).is_dir() else [Path(folder)]
+        files = in_order(_walk(folder)) if Path(folder).is_dir() else [Path(folder)]
         if not files:
             hint = "name the folder that holds the cards, or one above it"
             raise input_error("empty", f"`{folder}` has no .json files", folder, hint)
