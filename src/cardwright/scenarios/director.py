@@ -144,7 +144,8 @@ class Director:
     @carry_out.register
     def _(self, step: steps.Answer) -> None:
         options = self.stage.options()
-        index = self.index_of(step.pick, options)
+        indices = (self.index_of(it, options) for it in step.picks)
+        index = next((it for it in indices if it is not None), None)
         if index is None and step.if_offered and (options or self.stage.status.over):
             raise NotOffered
         if not options:

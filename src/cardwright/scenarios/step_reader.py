@@ -73,7 +73,7 @@ def _is_own(vocabulary: Vocabulary, line: Line) -> bool:
         # A pack's verb wins, except over the forms that exported plays use.
         is_quoted = len(words) == 2 and line.tokens[1].kind is TokenKind.STRING
         exported = {"answer": is_quoted, "seed": is_quoted, "tune": "=" in words[2:5]}
-        exported["try"] = is_quoted or words[2:] == ["option"]
+        exported["try"] = is_quoted or words[-2:] in (["first", "option"], ["last", "option"])
         exported["deck"] = bool(line.children)
         return line.first not in vocabulary.verbs or exported.get(line.first, False)
     if line.first == "act":
@@ -114,7 +114,10 @@ def _one_line(reader: Reader) -> steps.Step:
         case "act":
             return _act(reader)
         case "answer" | "try":
-            return steps.Answer(line, read_pick(reader), if_offered=line.first == "try")
+            picks = [read_pick(reader)]
+            while cursor.accept("or"):
+                picks.append(read_pick(reader))
+            return steps.Answer(line, picks, if_offered=line.first == "try")
         case "turn":
             turn = cursor.whole_number()
             active = reader.read(Type.ENTITY) if cursor.accept("of") else None

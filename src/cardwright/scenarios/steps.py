@@ -113,8 +113,9 @@ Pick: TypeAlias = "Code | str | int | None"
 
 @dataclass
 class Answer(Step):
-    pick: Pick
-    #: If it is not an option, the play ends there and passes.
+    #: The first that is an option is taken.
+    picks: list[Pick]
+    #: If none is an option, the play ends there and passes.
     if_offered: bool = False
 
 
