@@ -44,7 +44,7 @@ def test_passes_failures_and_files_that_do_not_load():
 
 
 def test_only_a_report_is_replaced():
-    Path("notes.txt").write_text("mine")
+    Path("notes.txt").write_text("mine, about <testsuite>")
     for name in ("broken.play", "notes.txt"):
         before = Path(name).read_bytes()
         done = run("--junit", name, "a&b.play")

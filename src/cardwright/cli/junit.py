@@ -14,6 +14,7 @@ from cardwright.language.sources import is_file
 
 #: XML has no way to write these, even as references.
 _FORBIDDEN = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+_REPORT = re.compile(rb"(?:\xef\xbb\xbf)?(?:\s*<[?!][^>]*>)*\s*<testsuite")
 
 
 def check_place(path: Path) -> None:
@@ -22,9 +23,7 @@ def check_place(path: Path) -> None:
     if is_file(path):
         with suppress(OSError), path.open("rb") as file:
             start = file.read(400)
-    if path.suffix.lower() in (".play", ".ledger") or (
-        start.strip() and b"<testsuite" not in start
-    ):
+    if path.suffix.lower() in (".play", ".ledger") or (start.strip() and not _REPORT.match(start)):
         message = f"`{path}` is no place for a JUnit report: what it holds would be lost"
         raise input_error("unwritable-file", message, "--junit", "write `--junit results.xml`")
 

@@ -290,7 +290,7 @@ class Rules:
         count = players if players is not None else decks if decks in self.players else fewest
         if count not in self.players:
             allowed = f"{fewest}" if fewest == most else f"{fewest} to {most}"
-            message = f"`{name}` is for {allowed} players, not {count}"
+            message = f"`{name}` is for {allowed} player{'s' * (most > 1)}, not {count}"
             raise input_error("set-up", message, "players", f"ask for {allowed}")
         if takes_decks and decks != count:
             folder = (self._bundle.folder or Path()) / "decks"
