@@ -1,14 +1,21 @@
 """`cardwright fuzz` finds planted faults. Each play fails for its fault, and passes without it."""
 
 import json
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
 from support import ROOT, write
 from typer.testing import CliRunner
 
-from cardwright import Game
+from cardwright import Game, load
 from cardwright.cli import app
+from cardwright.tools.fuzzing.bench import Bench
+from cardwright.tools.fuzzing.habits import HabitSearch
+from cardwright.tools.fuzzing.hunt import Hunt
+from cardwright.tools.fuzzing.tables import Tables
+from cardwright.tools.fuzzing.variant import Variant
+from cardwright.tools.fuzzing.writing import PlayWriter, failure_of
 
 FAULTS = ROOT / "tests" / "faults"
 STARTERS = ROOT / "src" / "cardwright" / "starters"
@@ -18,6 +25,7 @@ PLANTED = {
         "`Fruit >= 0` does not hold": ("(smaller of 2 and holder.next.Fruit)", "2"),
         "nested more than 500 deep": ("gain Water 1", "raise Harvested of holder"),
         "Seeds are never owed": ("gain Seeds 1", "lose Seeds 1"),
+        "`Tax <= 3` does not hold": ("gain Dues 1", "gain Dues 2"),
         "Frost was in Hand": ("Frost from Card(cost 1)", "Frost from Card(cost 9)"),
     },
     "skirmish": {
@@ -106,24 +114,58 @@ def test_a_late_fault_is_shrunk_to_a_position_and_blamed_on_its_line(hunt):
     assert report["players"] == [1, 2, 3]
 
 
-@pytest.mark.parametrize(
-    ("sound", "faulty", "kind", "line"),
-    [
-        (
-            "while Field < 3\n      make Militia in Field",
-            "while Field < 3\n      gain Shield 0",
-            "loop",
-            "while Field < 3",
-        ),
-        ("found to top of Deck", "found to found.Deck", "error", "move found to found.Deck"),
-        ("ability Wait\n", "ability Wait\n  require Deck\n", "stall", "act by player"),
-    ],
-)
-def test_a_game_that_passes_a_limit_is_blamed_on_one_line(tmp_path, sound, faulty, kind, line):
-    rules = planted(tmp_path, "skirmish", (sound, faulty))
-    (fault,) = fuzzed(rules, "--games", 12, "--laws", 0, "--out", tmp_path)["faults"]
-    assert (fault["kind"], [it["text"] for it in fault["lines"]]) == (kind, [line])
-    assert fault["plays"][0]["fails"]
+@pytest.mark.parametrize("hunt", ["orchard"], indirect=True)
+def test_a_position_that_holds_the_result_gives_way_to_a_game(hunt):
+    """The Vine is at fault, long before its Dues are taxed."""
+    ((play,),) = [it["plays"] for it in hunt[-1]["faults"] if "Tax" in it["message"]]
+    steps, _, shortcut = Path(play["file"]).read_text(encoding="utf-8").partition("# The same")
+    assert ".Dues to" not in steps
+    assert ".Dues to" in shortcut
+
+
+def test_a_habit_plays_a_whole_game_in_one_repeated_step(tmp_path):
+    """It is the last resort, which the planted faults need not come to."""
+    rules = load(planted(tmp_path, "orchard", *PLANTED["orchard"].values()))
+    hunt = Hunt(Variant(rules), Tables(rules, [], 1, {}, False, 0), 0, 16)
+    with ThreadPoolExecutor(1) as workers:
+        hunt.run(workers, lambda games: None)
+    (cause,) = [it for it in hunt.haul.counts if it.culprit and "Tax" in it.culprit.text]
+    bench, (witness, *_) = Bench(hunt.variant, 1_000), hunt.haul.witnesses[cause]
+    table, seed = hunt.table_of(witness.game), hunt.seed_of(witness.game)
+    habit = HabitSearch(bench, cause, bench.case_of(table, seed, hunt.taken_in(witness))).best()
+    lines = PlayWriter(bench).lines(habit.case)
+    assert lines[-2] == "repeat 30"
+    assert lines[-1].startswith('  try "sow Vine" or ')
+    assert "Tax <= 3" in failure_of(hunt.variant, lines)[0].actual
+
+
+LIMITS = {
+    ("loop", "while Field < 3"): ("      make Militia in Field", "      gain Shield 0"),
+    ("error", "move found to found.Deck"): ("found to top of Deck", "found to found.Deck"),
+    ("stall", "act by player"): ("ability Wait\n", "ability Wait\n  require Deck\n"),
+}
+
+
+def test_a_game_that_passes_a_limit_is_blamed_on_one_line(tmp_path):
+    rules = planted(tmp_path, "skirmish", *LIMITS.values())
+    arguments = rules, "--games", 12, "--laws", 0, "--out", tmp_path
+    # The other two faults end most games before they can stall.
+    harmless = "--any-deck", "--deck", write(tmp_path, "jabs.txt", "Colours: Red\n3 Jab")
+    faults = fuzzed(*arguments)["faults"] + fuzzed(*arguments, *harmless)["faults"]
+    blamed = [(fault["kind"], *(it["text"] for it in fault["lines"])) for fault in faults]
+    assert sorted(blamed) == sorted(LIMITS)
+    assert all(fault["plays"][0]["fails"] for fault in faults)
+
+
+@pytest.mark.parametrize("out", ["skirmish.ledger/below", "x" * 300])
+def test_a_game_that_cannot_start_is_soon_reported_even_with_nowhere_to_write(out):
+    arguments = "--set", "reserves=99", "--games", 10**6, "--jobs", 1, "--out", FAULTS / out
+    report = fuzzed(FAULTS / "skirmish.ledger", *arguments)
+    (fault,) = report["faults"]
+    assert (fault["games"], report["games"]) == (25, 25)
+    assert "80 entities" in fault["message"]
+    assert fault["plays"][0]["file"] is None
+    assert [it["code"] for it in report["errors"]] == ["unwritable-file"]
 
 
 @pytest.mark.parametrize(

@@ -7,18 +7,21 @@ import typer
 
 from cardwright.cli import options
 from cardwright.cli.batches import listed_decks, refuse
-from cardwright.cli.output import AsJson, place_data, print_errors, print_json
+from cardwright.cli.output import AsJson, diagnostic_data, place_data, print_errors, print_json
 from cardwright.engine.phrases import counted, first_few
 
 if TYPE_CHECKING:
     from cardwright.compiler.manifest import Site
-    from cardwright.tools.fuzzing.findings import Finding
+    from cardwright.language.diagnostics import Diagnostic
+    from cardwright.tools.fuzzing.findings import Example, Finding
     from cardwright.tools.fuzzing.running import Outcome
 
 #: One game in so many is held to the engine's laws, unless `--laws` says otherwise.
 _LAW_SHARE = 500
 _MOST_NAMED = 12
 _INTERRUPTED = 130
+#: For each finding, the file of each of its plays, or None if it could not be written.
+_Written = list[list[str | None]]
 
 
 def fuzz(
@@ -74,12 +77,13 @@ def fuzz(
     from cardwright.engine.rules import load_for
     from cardwright.language.diagnostics import InputError
     from cardwright.language.packs import locate
+    from cardwright.language.sources import is_file
     from cardwright.tools.exporting import catalog_line
-    from cardwright.tools.fuzzing import files, running
+    from cardwright.tools.fuzzing import running
     from cardwright.tools.fuzzing.tables import Tables
 
     settings, folder = options.settings_from(assignments, tuning, as_json), Path(out)
-    if folder.exists() and not folder.is_dir():
+    if is_file(folder):
         raise typer.BadParameter(f"`{out}` is a file, and not a folder", param_hint="--out")
     law_games = -(-games // _LAW_SHARE) if laws is None else min(laws, games)
     started = time.perf_counter()
@@ -92,23 +96,39 @@ def fuzz(
             advance = partial(progress.advance, were_kept=False)
             outcome = running.fuzz(rules, tables, games, *terms, advance)
         catalog = catalog_line(locate(game), folder)
-        written = [
-            [files.keep(folder, it, files.play_text(it, one, catalog)) for one in it.examples]
-            for it in outcome.findings
-        ]
     except (InputError, LimitError) as error:
         refuse(error, as_json)
     except KeyboardInterrupt:
         print_errors(["interrupted"])
         raise typer.Exit(_INTERRUPTED) from None
+    written, errors = _write(outcome, folder, catalog)
     if as_json:
-        print_json(_data(outcome, written))
+        print_json(_data(outcome, written) | {"errors": list(map(diagnostic_data, errors))})
     else:
         _show(outcome, written, rules.name, time.perf_counter() - started)
+    print_errors(errors)
     raise typer.Exit(1 if outcome.findings else 0)
 
 
-def _show(outcome: "Outcome", written: list[list[Path]], name: str, seconds: float) -> None:
+def _write(outcome: "Outcome", folder: Path, catalog: str) -> tuple[_Written, list["Diagnostic"]]:
+    """A folder that cannot be written to must not cost a long hunt its report."""
+    from cardwright.language.diagnostics import InputError
+    from cardwright.tools.fuzzing import files
+
+    errors: list[Diagnostic] = []
+
+    def kept(finding: "Finding", example: "Example") -> str | None:
+        try:
+            path = files.keep(folder, finding, files.play_text(finding, example, catalog))
+        except InputError as error:
+            errors[:] = error.diagnostics
+            return None
+        return path.as_posix()
+
+    return [[kept(it, one) for one in it.examples] for it in outcome.findings], errors
+
+
+def _show(outcome: "Outcome", written: _Written, name: str, seconds: float) -> None:
     for finding, paths in zip(outcome.findings, written, strict=True):
         _show_finding(finding, paths)
     fewest, most = outcome.players[0], outcome.players[-1]
@@ -130,7 +150,7 @@ def _show(outcome: "Outcome", written: list[list[Path]], name: str, seconds: flo
     print(counted(len(outcome.findings), "fault") if outcome.findings else "no faults")
 
 
-def _show_finding(finding: "Finding", paths: list[Path]) -> None:
+def _show_finding(finding: "Finding", paths: list[str | None]) -> None:
     from cardwright.tools.fuzzing.files import quoted
 
     print(f"{finding.kind}, in {counted(finding.games, 'game')}: {finding.message}")
@@ -144,13 +164,15 @@ def _show_finding(finding: "Finding", paths: list[Path]) -> None:
         if example.answers > example.steps:
             origin = f" that make {example.answers:,} decisions{origin}"
         warning = "" if example.fails else "; it leads to the fault, but does not fail for it"
-        print(f"  {path.as_posix()}: {counted(example.steps, 'step')}{origin}{warning}")
+        if example.fails and example.is_doubtful:
+            warning = "; what it arranges may outlast a mend"
+        print(f"  {path or 'not written'}: {counted(example.steps, 'step')}{origin}{warning}")
     if finding.kind == "unplayable":
         print(f"  hint: if that is meant, pass `--ignore {finding.name}`")
     print()
 
 
-def _data(outcome: "Outcome", written: list[list[Path]]) -> dict[str, Any]:
+def _data(outcome: "Outcome", written: _Written) -> dict[str, Any]:
     faults = [
         {
             "kind": finding.kind,
@@ -159,10 +181,11 @@ def _data(outcome: "Outcome", written: list[list[Path]]) -> dict[str, Any]:
             "lines": [_place(it) for it in finding.lines],
             "plays": [
                 {
-                    "file": path.as_posix(),
+                    "file": path,
                     "steps": it.steps,
                     "decisions": it.answers,
                     "fails": it.fails,
+                    "arranged": it.is_set_up,
                     "games": it.games,
                     "broken_by": _place(it.culprit) if it.culprit else None,
                 }

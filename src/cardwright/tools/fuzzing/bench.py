@@ -1,10 +1,12 @@
 """Plays cases in the variant, as `cardwright test` would play them, and says what they show."""
 
+from bisect import bisect_left
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import partial
 
 from cardwright.engine.machine import Status, Trapped, seed_words, status_of, words_of
+from cardwright.engine.options import Option, without_handles
 from cardwright.engine.rules import Table
 from cardwright.kernel.codes import AT_THE_END
 from cardwright.kernel.fuzzing import codes
@@ -16,7 +18,7 @@ from cardwright.tools.fuzzing.variant import Variant
 #: A position has stalled if none of so many random games from it ends.
 _PLAYOUTS = 32
 #: What these cost, in steps of a case.
-_START_WORK, _TRAP_WORK, _DECISIONS_A_STEP = 10, 300, 25
+_START_WORK, _TRAP_WORK, _READING_WORK, _DECISIONS_A_STEP = 10, 300, 1, 25
 
 
 @dataclass(frozen=True)
@@ -28,6 +30,8 @@ class Showing:
     tainted: bool
     #: The ability and the kind of card of the last option that it takes.
     last: tuple[int, ...]
+    #: Whether what it arranges may be the fault's result.
+    is_doubtful: bool = False
 
 
 class Bench:
@@ -71,8 +75,16 @@ class Bench:
             self.machine.forget()
         return Case(table, seed, tuple(steps))
 
+    def options(self) -> tuple[Option, ...]:
+        return self.variant.rules._option_reader.read(self.machine.fetch("list_options"))
+
     def index_of(self, step: Answer | Pick) -> int:
         """-1 if there is no such option."""
+        if isinstance(step, Pick) and step.preferred:
+            self.work += _READING_WORK
+            texts = [without_handles(it) for it in self.options()]
+            if wanted := next((it for it in step.preferred if it in texts), None):
+                return texts.index(wanted)
         if isinstance(step, Pick):
             count = self.status.option_count
             return step.index % count if count else -1
@@ -107,6 +119,8 @@ class Bench:
                     done += [step] if self.perform(step) else []
                     continue
                 elif (index := self.index_of(step)) < 0:
+                    if isinstance(step, Pick) and not case.is_arranged:
+                        break
                     continue
                 # A position that is set up must be one that the game's own laws allow.
                 elif is_arranging and not self._broken() <= broken:
@@ -156,6 +170,15 @@ class Bench:
                 self.machine.forget()
             self.work += decisions // _DECISIONS_A_STEP
         return goes_on
+
+    def up_to_stall(self, case: Case) -> Case:
+        """Of a case that ends stalled, the steps up to the one after which it cannot end."""
+
+        def is_stalled(steps: int) -> bool:
+            self.replay(case.having(case.steps[:steps]))
+            return self.is_stalled()
+
+        return case.having(case.steps[: bisect_left(range(len(case.steps)), True, key=is_stalled)])
 
     def _ends_in_stall(self, case: Case) -> bool:
         """Its last step must be what does it, or the set-up might be to blame."""

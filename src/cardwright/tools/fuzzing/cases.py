@@ -12,7 +12,7 @@ from cardwright.engine.rules import Table
 #: A play should have fewer steps than this.
 SHORT = 15
 _LONGEST_PERIOD = 8
-_MOST_REPEATS = 1_000
+MOST_REPEATS = 1_000
 
 Item = TypeVar("Item")
 
@@ -45,9 +45,11 @@ class Answer:
 
 @dataclass(frozen=True)
 class Pick:
-    """The first option, or with -1 the last, whatever it is."""
+    """The first option, or with -1 the last, whatever it is, unless one is preferred."""
 
     index: int
+    #: Texts without handles, the most wanted first.
+    preferred: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -125,9 +127,18 @@ class Case:
 
     @property
     def written_length(self) -> int:
-        """Its lines of steps, where a `repeat` is one and its block is written once."""
+        """Its lines of steps, where a `repeat` is one and its block is written once.
+
+        Each preference takes as much reading as a step.
+        """
         runs = repetitions(self.steps)
-        return self._opening + sum(len(block) + (times > 1) for times, block in runs)
+        picks = (it for _, block in runs for it in block if isinstance(it, Pick))
+        lines = sum(len(block) + (times > 1) for times, block in runs)
+        return self._opening + lines + sum(len(it.preferred) for it in picks)
+
+    @property
+    def is_arranged(self) -> bool:
+        return any(isinstance(it, Edit) for it in self.steps)
 
     @property
     def _opening(self) -> int:
@@ -141,7 +152,7 @@ def repetitions(items: Sequence[Item]) -> list[tuple[int, Sequence[Item]]]:
         best = 1, items[start : start + 1]
         for period in range(1, _LONGEST_PERIOD + 1):
             times, block = 1, items[start : start + period]
-            for at in range(start + period, start + _MOST_REPEATS * period, period):
+            for at in range(start + period, start + MOST_REPEATS * period, period):
                 if items[at : at + period] != block:
                     break
                 times += 1

@@ -11,6 +11,7 @@ from cardwright.tools.fuzzing.findings import Example, Finding
 from cardwright.tools.fuzzing.writing import quotable
 
 _WIDTH = 98
+_SHORTCUT = "# The same in fewer decisions, from a position that a mend may put out of reach:"
 
 
 def quoted(site: Site) -> str:
@@ -28,11 +29,15 @@ def play_text(finding: Finding, example: Example, catalog: str) -> str:
         said.append("The steps that arrange cards and numbers stand for a longer game.")
     if not example.fails:
         said.append("This play leads to the fault, but may not fail for it.")
+    elif example.is_set_up:
+        said.append("If it still fails after a mend, they hold the fault's result: fuzz again.")
     elif any(it.lstrip().startswith("try ") for it in example.lines):
         said.append("It passes once the fault is mended, or once a `try` is no longer an option.")
     comment = [f"# {line}" for it in said for line in wrap(it, _WIDTH, subsequent_indent="    ")]
     title = f'play "{quotable(finding.kind + ": " + example.message)}"'
-    steps = (f"  {line}" for line in example.lines)
+    steps = [f"  {line}" for line in example.lines]
+    if example.shortcut:
+        steps += ["", _SHORTCUT, *(f"#   {line}" for line in example.shortcut)]
     return "\n".join([*comment, "", f"catalog {catalog}", "", title, *steps]) + "\n"
 
 

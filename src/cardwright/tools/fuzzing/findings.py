@@ -1,6 +1,5 @@
 """Turns what a hunt has met into findings, each with plays that have been seen to fail."""
 
-from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
@@ -11,7 +10,7 @@ from cardwright.language.model import FIRST_PILE_ZONE
 from cardwright.scenarios.onward import PATIENCE
 from cardwright.scenarios.runner import StepFailed
 from cardwright.tools.fuzzing import cases
-from cardwright.tools.fuzzing.bench import Bench
+from cardwright.tools.fuzzing.bench import Bench, Showing
 from cardwright.tools.fuzzing.cases import Case
 from cardwright.tools.fuzzing.causes import ENDLESS, Cause, statement_at
 from cardwright.tools.fuzzing.hunt import Hunt, Witness
@@ -22,6 +21,8 @@ from cardwright.tools.fuzzing.writing import PlayWriter, failure_of
 #: Of the statements that break one invariant, the commonest get a play each.
 _MOST_PLAYS = 4
 _MOST_TRIED = 4
+#: With more steps, an arranged position makes nothing clearer.
+_SHORTCUT = 10
 
 
 @dataclass
@@ -38,6 +39,10 @@ class Example:
     is_set_up: bool = False
     #: The decisions that it makes, which a `repeat` can make more than its steps.
     answers: int = 0
+    #: Whether what it arranges may be the fault's result.
+    is_doubtful: bool = False
+    #: A way with fewer decisions, which is not the play because it is doubtful.
+    shortcut: list[str] = field(default_factory=list)
 
 
 @dataclass
@@ -81,7 +86,8 @@ class Investigator:
 
     def _name(self, fault: Cause, lines: list[Site]) -> str:
         name = self._manifest.invariants[fault.number].name if fault.kind == "invariant" else ""
-        return name or " ".join(statement_at(it).removeprefix("invariant") for it in lines[:1])
+        line = " ".join(statement_at(it).removeprefix("invariant") for it in lines[:1])
+        return name or line.partition(' else "')[0]
 
     def _lines(self, fault: Cause) -> list[Site]:
         if fault.kind == "invariant":
@@ -105,10 +111,15 @@ class Investigator:
             where = "".join(f" at {span_of(it)}" for it in lines[:1])
             self.notes.append(f"met only after another fault, and not shrunk: {cause.kind}{where}")
             return None
-        choices = [it.case for it in found[: _MOST_TRIED - 1] + found[-1:]] or played[:1]
-        for case in choices:
-            if (example := self._tested(bench, case, cause)).fails:
+        choices = found[: _MOST_TRIED - 1] + found[-1:] or [Showing(played[0], False, ())]
+        for chosen in choices:
+            if (example := self._tested(bench, chosen.case, cause)).fails:
                 break
+        example.is_doubtful = chosen.is_doubtful
+        quickest = min(found, key=lambda it: it.case.length, default=chosen)
+        if quickest.is_doubtful and quickest.case.length <= _SHORTCUT < chosen.case.length:
+            other = self._tested(bench, quickest.case, cause)
+            example.shortcut = other.lines if other.fails else []
         return replace(example, games=games, decisions=witnesses[0].decisions)
 
     def _case(self, witness: Witness) -> Case:
@@ -118,16 +129,10 @@ class Investigator:
 
     def _up_to_stall(self, bench: Bench, case: Case) -> Case | None:
         """Up to the decision after which it cannot end, if there is one."""
-
-        def is_stalled(steps: int) -> bool:
-            bench.replay(case.having(case.steps[:steps]))
-            return bench.is_stalled()
-
         bench.replay(case)
         if not bench.is_stalled(DECISION_LIMIT - PATIENCE - 1, playouts=3):
             return None
-        steps = bisect_left(range(len(case.steps)), True, key=is_stalled)
-        return case.having(case.steps[:steps])
+        return bench.up_to_stall(case)
 
     def _tested(self, bench: Bench, case: Case, cause: Cause) -> Example:
         lines = PlayWriter(bench).lines(case) + ["expect game can end"] * (cause == ENDLESS)

@@ -19,6 +19,8 @@ _LARGEST_TABLE = 25
 #: In tables. What is learnt in one round applies from the next, whatever the number of jobs.
 _FIRST_ROUND, _ROUND = 16, 48
 _WITNESSES = 3
+#: If so many games all pass a limit before their first decision, more would only take long.
+_HOPELESS = 16
 #: Once so many games have not ended, the rest are given up sooner.
 _ENOUGH_ENDLESS = 20
 #: A card that was the last to be used before a fault, in one game of so many, is shunned.
@@ -37,6 +39,8 @@ class Witness(NamedTuple):
 @dataclass
 class Haul:
     decisions: int = 0
+    #: The games that passed a limit.
+    abandoned: int = 0
     #: The most decisions of a game that ended.
     longest: int = 0
     counts: dict[Cause, int] = field(default_factory=lambda: defaultdict(int))
@@ -50,6 +54,7 @@ class Haul:
 
     def add(self, other: "Haul") -> None:
         self.decisions += other.decisions
+        self.abandoned += other.abandoned
         self.last_cards += other.last_cards
         self.longest = max(self.longest, other.longest)
         for cause, games in other.counts.items():
@@ -80,7 +85,8 @@ class Hunt:
     def seed_of(self, game: int) -> int:
         return self.seed << 32 | game
 
-    def run(self, workers: Executor, advance: Callable[[int], None]) -> None:
+    def run(self, workers: Executor, advance: Callable[[int], None]) -> int:
+        """Gives how many games were played."""
         start, end = 0, _FIRST_ROUND * self.size
         while start < self._games:
             firsts = range(start, min(end, self._games), self.size)
@@ -89,10 +95,17 @@ class Hunt:
             for span, haul in zip(spans, hauls, strict=True):
                 self.haul.add(haul)
                 advance(len(span))
+                if self._is_hopeless(span.stop):
+                    return span.stop
             start, end = end, end + _ROUND * self.size
             often = max(3, min(start, self._games) // _SHUNNED_FROM)
             cards = {it for it, count in self.haul.last_cards.items() if count >= often and it >= 0}
             self._shunned[min(start, self._games)] = self._shunned[max(self._shunned)] | cards
+        return self._games
+
+    def _is_hopeless(self, games: int) -> bool:
+        is_enough = games >= max(_HOPELESS, self.size * len(self.tables.counts))
+        return is_enough and self.haul.abandoned == games and not self.haul.decisions
 
     def look_for(self, workers: Executor, wanted: Sequence[int], games: int) -> int:
         """More games, with these kinds in their decks. Only a new fault counts. Gives how many."""
@@ -148,6 +161,7 @@ class Hunt:
             report = words_of(machine.fetch("hunt_report"))
             game, made, over, card, decisions, longest, *breaches = report
             haul.decisions += decisions
+            haul.abandoned += trapped
             haul.longest = max(haul.longest, longest)
             games = range(game + 1, games.stop)
             if trapped or not over:

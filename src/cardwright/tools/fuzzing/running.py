@@ -1,7 +1,7 @@
 """One whole run: the hunt, a closer look at doubtful cards, the laws, and shrinking."""
 
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection, Iterator, Sequence
 from concurrent.futures import Executor, ThreadPoolExecutor
 from dataclasses import dataclass
 
@@ -70,13 +70,17 @@ def fuzz(
     tables.prepare(variant)
     hunt, workers = Hunt(variant, tables, seed, games), ThreadPoolExecutor(jobs)
     try:
-        hunt.run(workers, advance)
-        reach, further = _looked_closer(hunt, workers, ignored)
+        played = hunt.run(workers, advance)
+        looks = _CLOSER_LOOKS if hunt.haul.decisions else ()
+        reach, further = _looked_closer(hunt, workers, ignored, looks)
     finally:
         workers.shutdown(cancel_futures=True)
     investigator, doubtful = Investigator(hunt), reach.never_legal()
     findings = list(investigator.faults())
     findings += (investigator.unplayable(it) for it in doubtful if it.games >= ENOUGH_GAMES)
+    if played < games:
+        games, law_games = played, 0
+        investigator.notes.append("stopped early, since no game came to its first decision")
     if law_games:
         findings += _unlawful(hunt, investigator, range(0, games, games // law_games)[:law_games])
     titles = [card.title for card in variant.manifest.cards]
@@ -95,9 +99,11 @@ def fuzz(
     )
 
 
-def _looked_closer(hunt: Hunt, workers: Executor, ignored: Collection[int]) -> tuple[Reach, int]:
+def _looked_closer(
+    hunt: Hunt, workers: Executor, ignored: Collection[int], looks: Sequence[int]
+) -> tuple[Reach, int]:
     reach, further = Reach(hunt.variant, ignored), 0
-    for games in _CLOSER_LOOKS:
+    for games in looks:
         doubtful = [it.kind for it in reach.never_legal() if it.games < _SETTLED]
         doubtful += filter(hunt.tables.can_hold, reach.never_seen())
         if not doubtful:

@@ -2,8 +2,10 @@
 
 Leaving decisions out comes first, since what remains is a game that could have been played. Only
 if that is still long are stretches of it replaced by edits, which are then left out in turn.
+If those edits may hold the fault's result, a whole game that is short to write is better.
 """
 
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
@@ -15,6 +17,8 @@ from cardwright.tools.fuzzing import cases
 from cardwright.tools.fuzzing.bench import Bench, Showing
 from cardwright.tools.fuzzing.cases import SHORT, Answer, Case, Item, Pick, Step
 from cardwright.tools.fuzzing.causes import Cause
+from cardwright.tools.fuzzing.doubts import Doubts
+from cardwright.tools.fuzzing.habits import HabitSearch
 from cardwright.tools.fuzzing.positions import edits_between, position_on
 
 #: The work that one attempt may take, and all the attempts on a fault.
@@ -37,7 +41,8 @@ class _Stop(NamedTuple):
 def size_of(showing: Showing) -> tuple[int, ...]:
     case = showing.case
     cards = sum(map(len, case.table.decks))
-    return showing.tainted, max(case.written_length, SHORT - 1), case.length, cards
+    written = max(case.written_length, SHORT - 1)
+    return showing.tainted, written, showing.is_doubtful, case.length, cards
 
 
 class Shrinker:
@@ -46,11 +51,17 @@ class Shrinker:
         self._end = self._limit = bench.work + _FAULT_WORK
         #: What an attempt has come to so far.
         self._now: Showing
+        self._doubts: Doubts
+        #: Actions that use no card, which can stand in for those that only pass the time.
+        self._waits: list[Answer] = []
         #: Each attempt's result, the latest first. If a play does not fail, the next best is taken.
         self.found: list[Showing] = []
 
     def shrink(self, witnesses: list[Showing]) -> list[Showing]:
         """The best comes first."""
+        self._doubts = Doubts(self._bench, self._cause, witnesses[0].case)
+        waits = Counter(it for one in witnesses for it in one.case.steps if _is_idle_act(it))
+        self._waits = [it for it, _ in waits.most_common(2) if isinstance(it, Answer)]
         for witness in witnesses:
             self.found.append(witness)
             with self._attempt(witness):
@@ -62,6 +73,10 @@ class Shrinker:
         for attempt in (self._skip_waits, self._set_up, self._take_any, self._set_up_late):
             if not self._is_done():
                 attempt(played if attempt != self._set_up else self._best())
+        if self._best().is_doubtful:
+            self._take_any(played)
+        if self._best().is_doubtful or self._best().case.written_length >= SHORT:
+            self._form_habit(played)
         return sorted(self.found, key=size_of)
 
     def _best(self) -> Showing:
@@ -78,21 +93,21 @@ class Shrinker:
     def _attempt(self, start: Showing) -> Iterator[None]:
         self._now, self._limit = start, self._bench.work + _ATTEMPT_WORK
         yield
-        self.found.insert(0, self._now)
+        self.found.insert(0, replace(self._now, is_doubtful=self._doubts.about(self._now)))
 
-    def _accepts(self, case: Case, is_played: bool = False) -> bool:
+    def _accepts(self, case: Case, may_end_otherwise: bool = False) -> bool:
         """A case that could not have been played must also end with the same card."""
         if self._bench.work > self._limit:
             return False
         showing = self._bench.showing(case, self._cause, self._now.tainted)
-        is_played = is_played and not any(isinstance(it, cases.Edit) for it in case.steps)
-        if not showing or not (is_played or showing.last == self._now.last):
+        if not showing or not (may_end_otherwise or showing.last == self._now.last):
             return False
         self._now = showing
         return True
 
     def _with_steps(self, steps: Sequence[Step]) -> bool:
-        return self._accepts(self._now.case.having(steps), is_played=True)
+        case = self._now.case.having(steps)
+        return self._accepts(case, may_end_otherwise=not case.is_arranged)
 
     def _at_table(self, table: Table) -> bool:
         return self._accepts(replace(self._now.case, table=table))
@@ -107,6 +122,17 @@ class Shrinker:
             if self._cause.kind != "stall":
                 for seat in range(len(self._now.case.table.decks)):
                     self._smaller_deck(seat)
+            if before == self._now and self._now.case.is_arranged:
+                self._pass_the_time()
+
+    def _pass_the_time(self) -> None:
+        """A card that is used for no reason needs edits to make it legal, which only distract."""
+        for place in reversed(range(len(self._now.case.steps))):
+            case = self._now.case
+            step = case.steps[place] if place < len(case.steps) else None
+            if isinstance(step, Answer) and not _is_waiting(step):
+                trials = ([*case.steps[:place], it, *case.steps[place + 1 :]] for it in self._waits)
+                any(self._accepts(case.having(it), may_end_otherwise=True) for it in trials)
 
     def _leave_out(
         self, current: Callable[[], Sequence[Item]], accepts: Callable[[list[Item]], bool]
@@ -233,6 +259,10 @@ class Shrinker:
                     size //= 2
                 self._prune()
 
+    def _form_habit(self, start: Showing) -> None:
+        if not start.tainted:
+            self.found += filter(None, [HabitSearch(self._bench, self._cause, start.case).best()])
+
     def _set_up_late(self, start: Showing) -> None:
         """For what the rules count by themselves, as rounds of a `repeat`: play on until then."""
         stops = self._stops(start.case)
@@ -249,6 +279,10 @@ class Shrinker:
 
 def _is_waiting(step: Step) -> bool:
     return isinstance(step, Answer) and words_of(step.move)[2] < 0
+
+
+def _is_idle_act(step: Step) -> bool:
+    return isinstance(step, Answer) and _is_waiting(step) and words_of(step.move)[0] >= 0
 
 
 def _plainer(step: Step, following: Sequence[Step]) -> Iterator[tuple[Step, int]]:

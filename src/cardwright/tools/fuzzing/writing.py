@@ -86,8 +86,9 @@ class PlayWriter:
 
     def _answer(self, step: Answer | Pick) -> str:
         if isinstance(step, Pick):
-            return "last option" if step.index else "first option"
-        options = self._rules._option_reader.read(self._bench.machine.fetch("list_options"))
+            texts = (f'"{quotable(it)}"' for it in step.preferred)
+            return " or ".join([*texts, "last option" if step.index else "first option"])
+        options = self._bench.options()
         return f'"{quotable(_shortest(options, options[self._bench.index_of(step)]))}"'
 
     def _edit(self, step: cases.Edit) -> str:
