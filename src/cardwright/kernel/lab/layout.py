@@ -47,10 +47,9 @@ class Watch:
     heeding: int
     #: When `noted_leads` were measured, counted from 1.
     leads_at: int
-    #: Counts the spells, in each of which one seat answers one prompt at one time.
+    #: Counts the spells, in each of which one seat decides at one time.
     spell: int
     spell_seat: int
-    spell_prompt: int
     spell_time: int
 
 

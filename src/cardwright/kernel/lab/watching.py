@@ -1,7 +1,7 @@
 """What `decide` and `end game` tell the lab. Only the real game counts, and no bot's thoughts."""
 
 from cardwright.kernel.chance import GOLDEN_RATIO, scramble
-from cardwright.kernel.codes import PICK_CARD, PICK_LABEL, PICK_UNSEEN, STEP_LIMIT
+from cardwright.kernel.codes import PICK_CARD, PICK_LABEL, PICK_NOTHING, PICK_UNSEEN, STEP_LIMIT
 from cardwright.kernel.core import below, cold, copy_words, quotient, unsigned_remainder
 from cardwright.kernel.imagination import leads, measure_leads
 from cardwright.kernel.lab.codes import (
@@ -109,13 +109,11 @@ def time_now() -> int:
 def note_offers(seat: int, prompt: int, move_taken: int) -> None:
     """Tests that are hard to foresee would be most of the cost, so most are done by arithmetic."""
     now = time_now()
-    change = (Watch.spell_time ^ now) | (Watch.spell_seat ^ seat) | (Watch.spell_prompt ^ prompt)
-    Watch.spell += change != 0
+    Watch.spell += (Watch.spell_time ^ now) | (Watch.spell_seat ^ seat) != 0
     Watch.spell_time = now
     Watch.spell_seat = seat
-    Watch.spell_prompt = prompt
     sitter = sitters[seat]
-    for place in range(list_new_options()):
+    for place in range(list_new_options(prompt)):
         move = move_of(new_options[place], prompt)
         if move == NO_MOVE:
             continue
@@ -130,13 +128,14 @@ def note_offers(seat: int, prompt: int, move_taken: int) -> None:
     tally_terms[tally + TERM_TREATED] |= tally_first_at[tally] == now
 
 
-def list_new_options() -> int:
+def list_new_options(prompt: int) -> int:
     """Most are as they were at the spell's last decision. One with no card is always new."""
     spell = Watch.spell
     found = 0
     for option in range(0, Run.option_top, OPTION):
         source = option_source[option]
-        what = option_what[option]
+        # Picks are below 0, and are different moves for different questions.
+        what = option_what[option] + (option_what[option] >> 31 & prompt * PICK_NOTHING)
         news = (noted_spell[source] ^ spell) | (noted_what[source] ^ what) | (source == 0)
         new_options[found] = option
         found += news | (noted_kind[source] ^ kind[source]) != 0
