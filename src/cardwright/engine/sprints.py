@@ -35,7 +35,9 @@ class Sprint:
         self._local = threading.local()
         self._loading = threading.Lock()
         self._has_looked = self._is_broken = False
-        self._seconds_without = 0.0
+        #: What the ordinary module has taken, and what it is expected to have by the run's end.
+        self._seconds_without = self._seconds_foreseen = 0.0
+        self._seconds_a_game = 0.0
         self._played = self._wasted = 0
 
     def machine(self) -> Machine | None:
@@ -82,16 +84,16 @@ class Sprint:
         """
         if self._start or self._is_broken or games < 8 * _GAMES_TIMED:
             return
-        if not play(1):
-            return
-        started = time.thread_time()
-        ended = play(_GAMES_TIMED)
-        seconds = (time.thread_time() - started) * games / ended
+        if not self._seconds_a_game and play(1):
+            started = time.thread_time()
+            ended = play(_GAMES_TIMED)
+            self._seconds_a_game = (time.thread_time() - started) / ended
+        seconds = self._seconds_a_game * games
         if seconds > self._cost / 10:
             key = cache.key_for([self._key(), "seconds without"])
             seconds += float(cache.read(key) or 0)
             cache.write(key, str(seconds).encode())
-        self._seconds_without = max(self._seconds_without, seconds)
+        self._seconds_foreseen = seconds
         self.machine()
 
     def compile(self) -> None:
@@ -105,10 +107,11 @@ class Sprint:
     def _load_if_due(self) -> None:
         from cardwright.engine.wasm_executor import cached_starter
 
-        if not self._has_looked and self._seconds_without >= _BEFORE_LOOKING:
+        seconds = max(self._seconds_without, self._seconds_foreseen)
+        if not self._has_looked and seconds >= _BEFORE_LOOKING:
             self._has_looked = True
             self._start = cached_starter(self._manifest, self._key())
-        if not self._start and self._seconds_without >= self._cost:
+        if not self._start and seconds >= self._cost:
             self.compile()
 
     def _key(self) -> str:

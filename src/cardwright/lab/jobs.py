@@ -87,6 +87,12 @@ class Job:
             return replayed_trial(self, number)
         return self.match(number).replayed(number)
 
+    def expect(self, games: int) -> None:
+        """Get ready for a run of this length, on this machine."""
+        from cardwright.lab.playing import expect
+
+        expect(self, games)
+
     def play(self, first: int, games: int) -> Played:
         from cardwright.lab.playing import play
 

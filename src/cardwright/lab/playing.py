@@ -23,7 +23,7 @@ from cardwright.lab.outcomes import WORD, Played
 
 
 def play(job: Job, first: int, games: int) -> Played:
-    sprint = _sprint_of(job)
+    sprint = sprint_of(job)
     if sprint and (machine := sprint.machine()):
         try:
             played = _play_on(machine, job, first, games, is_sprint=True)
@@ -38,7 +38,16 @@ def play(job: Job, first: int, games: int) -> Played:
         return _play_on(machine, job, first, games, is_sprint=False)
 
 
-def _sprint_of(job: Job) -> Sprint | None:
+def expect(job: Job, games: int) -> None:
+    def played(count: int) -> int:
+        machine = job.variant.rules._machine()
+        return count - len(_play_on(machine, job, 0, count, is_sprint=False).failures)
+
+    if sprint := sprint_of(job):
+        sprint.expect(games, played)
+
+
+def sprint_of(job: Job) -> Sprint | None:
     if not _is_random(job):
         return None
     decks = (it.placed for it in job.entrants)

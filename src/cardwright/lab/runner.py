@@ -69,6 +69,7 @@ class Runner:
         folder = None if checkpoint is None else Path(checkpoint)
         self.checkpoints = Checkpoints(folder, self._watcher.warn)
         self._underway: WeakSet[Generator[Chunk[Any]]] = WeakSet()
+        self._is_local = cluster is None
         if cluster is None:
             self._crew = Crew(jobs, may_spawn)
         else:
@@ -129,6 +130,8 @@ class Runner:
         requests = []
         for job, numbers in wanted:
             check_range("games", numbers.stop, numbers.start + 1, MOST_GAMES)
+            if self._is_local:
+                job.expect(len(numbers))
             decks = [it.placed for it in job.entrants]
             terms = (
                 decks,
