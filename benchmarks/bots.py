@@ -113,6 +113,7 @@ def hearts(games: int, runs: int) -> Iterator[Figure]:
 
     rules, theirs = cardwright.load("hearts"), pyspiel.load_game("hearts")
     bots = [pyspiel.make_uniform_random_bot(seat, seat) for seat in range(4)]
+    cardwright.simulate(rules, games)
     rates = []
     for run in range(runs):
         started = time.process_time()

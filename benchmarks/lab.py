@@ -1,8 +1,6 @@
 """What the lab costs: in time on one core and on two, and in memory."""
 
 import statistics
-import subprocess
-import sys
 import tempfile
 import time
 from collections.abc import Iterator
@@ -10,15 +8,9 @@ from dataclasses import replace
 from pathlib import Path
 
 import cardwright
-from benchmarks.measures import CARDWRIGHT, DECKS, Figure, _report
+from benchmarks.measures import CARDWRIGHT, DECKS, Figure, _report, measured
 
 GAMES = {"classic": DECKS, "snakes": [], "hearts": []}
-#: It runs a command, and prints the most memory that any of its processes held.
-_PEAK = (
-    "import resource, subprocess, sys;"
-    "subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL, check=True);"
-    "print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"
-)
 
 
 def _simulating(game: str, games: int, *more: str) -> list[str]:
@@ -36,35 +28,37 @@ def gathering(games: int, runs: int) -> Iterator[Figure]:
 
     for game, decks in GAMES.items():
         rules, extras = cardwright.load(game), []
-        study(rules, 100, decks, trials=0)
+        yield f"{game}: gathering in the sprint", _spread(_in_sprints(rules, decks), "+.0%")
+        study(rules, games, decks, trials=0)
         for _ in range(runs):
             started = time.process_time()
             cardwright.simulate(rules, games, decks, jobs=1)
             between = time.process_time()
             study(rules, games, decks, trials=0, jobs=1)
             extras.append((time.process_time() - between) / (between - started) - 1)
-        yield f"{game}: gathering in the module", _spread(_in_module(rules, decks), "+.0%")
         yield f"{game}: a whole study", _spread(extras, "+.0%")
 
 
-def _in_module(rules: cardwright.Rules, decks: list[str]) -> list[float]:
+def _in_sprints(rules: cardwright.Rules, decks: list[str]) -> list[float]:
     """Many short runs in turn, so that the machine's drift affects both alike."""
     from cardwright.kernel.lab.codes import OFFERS
     from cardwright.lab.jobs import job_for
 
     job = replace(job_for(rules, decks, seats="fixed"), gathering=OFFERS)
+    job.expect(10**9)
+    job.match(0).expect(10**9)
     extras = []
     for _ in range(25):
         started = time.thread_time()
-        job.match(0).play(0, 300)
+        job.match(0).play(0, 1000)
         between = time.thread_time()
-        job.play(0, 300)
+        job.play(0, 1000)
         extras.append((time.thread_time() - between) / (between - started) - 1)
     return extras
 
 
 def cores(games: int, runs: int) -> Iterator[Figure]:
-    _report(_simulating("classic", 100, "--trials", "0"))
+    _report(_simulating("classic", games, "--trials", "0"))
     ratios = []
     for _ in range(runs):
         one, two = (
@@ -82,8 +76,7 @@ def long_run(games: int) -> Iterator[Figure]:
         folder = Path(name)
         files = {"--report": "page.html", "--rows": "rows.parquet", "--checkpoint": "kept"}
         more = (part for option, file in files.items() for part in (option, str(folder / file)))
-        command = [sys.executable, "-c", _PEAK, *_simulating("hearts", games, *more)]
-        peak = int(subprocess.check_output(command)) / (1e6 if sys.platform == "darwin" else 1e3)
+        _, peak, _ = measured(_simulating("hearts", games, *more))
         yield f"{games:,} games: peak memory", f"{peak:,.0f} MB"
         yield "rows as Parquet", f"{(folder / 'rows.parquet').stat().st_size / 1e6:,.0f} MB"
         kept = sum(it.stat().st_size for it in (folder / "kept").iterdir())

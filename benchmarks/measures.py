@@ -10,7 +10,7 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -20,6 +20,13 @@ DECKS = ["mage", "warrior"]
 SETTINGS = {"first": "0", "mulligan": "off", "placement": "right"}
 CARDWRIGHT = [sys.executable, "-m", "cardwright"]
 Figure = tuple[str, str]
+#: A child's peak memory starts from its parent's, so the parent is this small program.
+_MEASURING = (
+    "import resource, subprocess, sys;"
+    "subprocess.run(sys.argv[1:], check=True);"
+    "used = resource.getrusage(resource.RUSAGE_CHILDREN);"
+    "print(used.ru_utime + used.ru_stime, used.ru_maxrss)"
+)
 
 
 def _duel(games: int, jobs: int = 1) -> list[str]:
@@ -48,7 +55,7 @@ def _summary(reports: list[dict[str, Any]]) -> str:
 
 def speed(games: int, runs: int, peer: str | None) -> Iterator[Figure]:
     """The peer's runs alternate with ours, so that the machine's drift affects both alike."""
-    _report(_duel(1000))
+    _report(_duel(games))
     ours, theirs = [], []
     for _ in range(runs):
         ours.append(_report(_duel(games)))
@@ -66,20 +73,19 @@ def speed(games: int, runs: int, peer: str | None) -> Iterator[Figure]:
     yield "two cores", f"{one / two:.2f} times one"
 
 
-def peak_megabytes(command: list[str], environment: dict[str, str] | None = None) -> float:
-    if sys.platform == "win32":
-        raise NotImplementedError("Windows does not tell what a child has used")
-    process = subprocess.Popen(command, stdout=subprocess.DEVNULL, env=environment)
-    _, status, usage = os.wait4(process.pid, 0)
-    process.returncode = os.waitstatus_to_exitcode(status)
-    if process.returncode:
-        raise subprocess.CalledProcessError(process.returncode, process.args)
-    return usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024) / 1e6
+def measured(
+    command: Sequence[str], environment: Mapping[str, str] | None = None
+) -> tuple[float, float, str]:
+    """A command's CPU-seconds, its peak megabytes and its output. Windows does not tell these."""
+    through = [sys.executable, "-c", _MEASURING, *command]
+    *output, last = subprocess.check_output(through, env=environment, text=True).splitlines()
+    seconds, peak = map(float, last.split())
+    return seconds, peak / (1e6 if sys.platform == "darwin" else 1e3), "\n".join(output)
 
 
 def memory() -> Iterator[Figure]:
     for games in (10_000, 1_000_000):
-        yield f"peak memory, {games:,} games", f"{peak_megabytes(_duel(games)):.0f} MB"
+        yield f"peak memory, {games:,} games", f"{measured(_duel(games))[1]:.0f} MB"
 
 
 def states(games: int = 2000) -> Iterator[Figure]:

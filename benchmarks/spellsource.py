@@ -3,7 +3,6 @@
 import json
 import os
 import random
-import subprocess
 import sys
 import time
 from collections.abc import Callable, Iterator, Sequence
@@ -12,7 +11,7 @@ from statistics import median
 from tempfile import TemporaryDirectory
 
 import cardwright
-from benchmarks.measures import SETTINGS, Figure
+from benchmarks.measures import SETTINGS, Figure, measured
 from benchmarks.sprints import both_rates, shown
 from cardwright.bots.random_games import RandomGames
 
@@ -24,18 +23,8 @@ _LOADING = (
 
 
 def _measured(*arguments: object, cache: Path) -> tuple[float, float, str]:
-    """A fresh Python's CPU-seconds, its peak megabytes and its output."""
-    if sys.platform == "win32":
-        raise NotImplementedError("Windows does not tell what a child has used")
     environment = os.environ | {"CARDWRIGHT_CACHE_DIR": str(cache)}
-    command = [sys.executable, *map(str, arguments)]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True, env=environment) as child:
-        assert child.stdout
-        output = child.stdout.read()
-        _, status, usage = os.wait4(child.pid, 0)
-    if status:
-        raise RuntimeError(f"{command} failed: {output}")
-    return usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024, output
+    return measured([sys.executable, *map(str, arguments)], environment)
 
 
 def _import(folders: Sequence[Path], out: Path) -> tuple[float, dict[str, int]]:

@@ -9,7 +9,7 @@ import time
 from collections.abc import Iterator
 from pathlib import Path
 
-from benchmarks.measures import CARDWRIGHT, Figure, peak_megabytes
+from benchmarks.measures import CARDWRIGHT, Figure, measured
 
 
 def _children_seconds() -> float:
@@ -45,6 +45,6 @@ def suite(wagic: Path) -> Iterator[Figure]:
         playing = [*CARDWRIGHT, "simulate", cards, *decks, "--games", "1", "--any-deck"]
         for when in ("cold", "cached"):
             started = time.perf_counter()
-            peak = peak_megabytes(playing, environment)
+            _, peak, _ = measured(playing, environment)
             wall = time.perf_counter() - started
             yield f"a game of two of its decks, {when}", f"{wall:.1f} s, {peak:.0f} MB"
