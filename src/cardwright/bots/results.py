@@ -6,6 +6,8 @@ from math import sqrt
 
 from cardwright.engine.errors import LimitError
 
+#: Of results that users keep: `--json` of the verbs that play games, and the lab's rows.
+RESULTS_VERSION = 1
 FAILURES_KEPT = 10
 #: The normal quantile of a two-sided 95% interval.
 _Z = 1.959964

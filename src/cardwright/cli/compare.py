@@ -6,7 +6,7 @@ import typer
 
 from cardwright.cli import options
 from cardwright.cli.batches import listed_decks, running, save_each, say_skipped
-from cardwright.cli.output import AsJson, need, print_json, print_table
+from cardwright.cli.output import AsJson, need, print_results, print_table
 from cardwright.engine.phrases import counted
 
 if TYPE_CHECKING:
@@ -115,7 +115,7 @@ def compare(
         result = comparing.run(plan, games, precision, runner, failures)
 
     if as_json:
-        print_json({**_data(result), "seed": seed})
+        print_results({**_data(result), "seed": seed})
     else:
         _show(result)
     sys.stdout.flush()

@@ -40,6 +40,12 @@ def print_json(data: dict[str, Any]) -> None:
     print(json.dumps(data, indent=2))
 
 
+def print_results(data: dict[str, Any]) -> None:
+    from cardwright.bots.results import RESULTS_VERSION
+
+    print_json({"version": RESULTS_VERSION, **data})
+
+
 def print_table(rows: Sequence[Sequence[str]]) -> None:
     """A column of names, and then columns of figures."""
     first, *others = (max(map(len, column)) for column in zip(*rows, strict=True))

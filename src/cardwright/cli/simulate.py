@@ -19,7 +19,7 @@ from cardwright.cli.batches import (
     running,
     save_failures,
 )
-from cardwright.cli.output import AsJson, need, print_json
+from cardwright.cli.output import AsJson, need, print_results
 from cardwright.cli.study import Wanted, planned_jobs, run_study
 from cardwright.engine.phrases import counted
 
@@ -172,7 +172,7 @@ def simulate(
         data |= {"bots": bots * (len(results.wins) // len(bots)), "seed": seed}
         if fault:
             data["bot_error"] = {"bot": fault.bot, "error": str(fault), "replay": replay}
-        print_json({**data, "seconds": seconds, "cpu_seconds": cpu_seconds})
+        print_results({**data, "seconds": seconds, "cpu_seconds": cpu_seconds})
     else:
         _show(results, names, bots, rules.name, seconds)
     if fault:

@@ -18,7 +18,7 @@ from cardwright.cli.batches import (
     save_failures,
     say_skipped,
 )
-from cardwright.cli.output import print_json
+from cardwright.cli.output import print_results
 
 if TYPE_CHECKING:
     from cardwright.engine.rules import DeckLike, Rules
@@ -120,7 +120,7 @@ def run_study(
         bots = [it.bot.text for it in job.entrants] * (len(results.wins) // len(job.entrants))
         data = results_data(results, replays) | {"bots": bots, "seed": job.seed}
         times = {"seconds": seconds, "cpu_seconds": time.process_time() - cpu_started}
-        print_json(data | _tables(study, saved) | times)
+        print_results(data | _tables(study, saved) | times)
     elif files := [it for it in (wanted.report, wanted.rows) if it]:
         print(f"wrote {' and '.join(files)} in {seconds:.1f} s")
     failures = [failure for it in study._results.values() for failure in it.failures]

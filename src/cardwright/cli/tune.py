@@ -9,7 +9,7 @@ import typer
 
 from cardwright.cli import options
 from cardwright.cli.batches import listed_decks, running, save_each, say_skipped
-from cardwright.cli.output import AsJson, need, print_json, print_table
+from cardwright.cli.output import AsJson, need, print_results, print_table
 from cardwright.engine.phrases import counted
 
 if TYPE_CHECKING:
@@ -93,7 +93,7 @@ def tune(
             result.save(written)
 
     if as_json:
-        print_json({**_data(result), "file": written, "seed": seed})
+        print_results({**_data(result), "file": written, "seed": seed})
     else:
         _show(result, written)
     sys.stdout.flush()

@@ -10,6 +10,7 @@ from pathlib import Path
 import numpy as np
 import polars as pl
 
+from cardwright.bots.results import RESULTS_VERSION
 from cardwright.engine.errors import input_error
 from cardwright.engine.writing import rename
 from cardwright.lab.jobs import Job
@@ -67,6 +68,7 @@ def game_rows(job: Job, names: Names, games: Outcomes, ranks: Whole, seats: int)
         for name, place in numbers:
             values = pl.Series(standings[:, at, place], dtype=pl.Int32)
             columns[f"{name}_{seat}"] = _only(has_result, values)
+    columns["version"] = pl.Series(np.full(len(games), RESULTS_VERSION, np.int8))
     return pl.DataFrame(columns)
 
 
