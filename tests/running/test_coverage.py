@@ -57,6 +57,7 @@ def test_each_sort_of_line_and_condition_is_counted_as_marked():
         assert found[sort]["reached"] == sum(good in it for it in marks.values())
     # Crumb is made by a line that runs, and Hidden is used without being named.
     assert [it["name"] for it in found["cards"]["missed"]] == ["Ogre", "Splinter", "Dealt"]
+    assert found["cards"]["total"] == 10
 
 
 def test_a_second_run_reads_no_rules_and_an_ordinary_one_has_no_probes(monkeypatch):

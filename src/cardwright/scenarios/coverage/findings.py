@@ -135,7 +135,8 @@ def _items(
             ("conditions", workshop.failed) if probe.is_condition else ("lines", workshop.held)
         )
         yield sort, probe.span, without_comment(probe.span.text), number in hits
-    for card in chart.cards:
+    # The players' own archetype is in every test, and is no card.
+    for card in (it for it in chart.cards if it.name != chart.player):
         yield "cards", card.span, card.title, card.name in reached
     tested = workshop.bundle
     if tested.rows_left_out or tested.sources[: len(whole.sources)] != whole.sources:

@@ -127,7 +127,7 @@ class MeasuredWorkshop(Workshop):
     def cards_reached(self) -> set[str]:
         """Being dealt is not enough: any play that starts a game would then reach them all."""
         chart = self.chart
-        named = {chart.player, *self._named}
+        named = set(self._named)
         named.update(card for number in self.held for card in chart.probes[number].cards)
         return {
             card.name
