@@ -21,7 +21,15 @@ CORNERS = {
     "bottom left": "#b9761a",
     "bottom right": "#b5302a",
 }
-_ICON_COLOURS = {"heart": "#cf3a33", "sword": "#c9811a", "gem": "#3585e0", "coin": "#b8860b"}
+_ICON_COLOURS = {
+    "heart": "#cf3a33",
+    "sword": "#c9811a",
+    "shield": "#66788a",
+    "gem": "#3585e0",
+    "coin": "#c79418",
+    "food": "#4f9a3c",
+    "drop": "#8b46c2",
+}
 _TINTS = ("#4f7a52", "#3f6c96", "#94503c", "#76569a", "#8d7434", "#357c7c", "#96486a")
 
 
