@@ -283,7 +283,7 @@ class Game:
 
     def _read_log(self, seat: int | None) -> tuple[list[Event], list[int]]:
         """The events, and how many there were after each call."""
-        reader, machine = LogReader(seat, self._rules._manifest.sites), self._rules._machine()
+        reader, machine = LogReader(seat, self._rules._public_sites), self._rules._machine()
         counts = []
         try:
             for chunk in self._listed_chunks():

@@ -23,7 +23,8 @@ class Event:
     fields: Mapping[str, Value]
     #: The position in the log of the event or rule that led to it.
     cause: int | None
-    #: `file:line` of the rule that raised it. A player's log has none: it would name hidden cards.
+    #: `file:line` of the rule that raised it, from its pack's folder on.
+    #: A player's log has none: it would name hidden cards.
     line: str | None
     #: A `before` listener, or the event itself, stopped it from happening.
     cancelled: bool = False

@@ -21,7 +21,7 @@ def published(
     executable: Executable, bundle: Bundle, art: Mapping[str, str] | None = None
 ) -> Executable:
     """The same game, in the same bytes however its path was typed. `art` renames pictures."""
-    manifest = _renamed(executable.manifest, _place_namer(bundle), art or {})
+    manifest = public_manifest(executable.manifest, bundle, art)
     if manifest == executable.manifest:
         return executable
     old, new = (
@@ -43,7 +43,11 @@ def public_art(art: str, address: str | None = None) -> str:
     return address or written.name
 
 
-def _renamed(manifest: Manifest, named: Callable[[str], str], art: Mapping[str, str]) -> Manifest:
+def public_manifest(
+    manifest: Manifest, bundle: Bundle, art: Mapping[str, str] | None = None
+) -> Manifest:
+    named, art = _place_namer(bundle), art or {}
+
     def moved(site: Site) -> Site:
         return structs.replace(site, file=named(site.file))
 

@@ -9,6 +9,7 @@ from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import Any
 
+from cardwright.compiler.manifest import Site
 from cardwright.engine.card_index import printings_for
 from cardwright.engine.card_names import CardNames
 from cardwright.engine.cards import Card, printed_cards
@@ -175,6 +176,13 @@ class Rules:
         from cardwright.engine.publishing import published
 
         return published(self._executable, self._bundle).portable()
+
+    @cached_property
+    def _public_sites(self) -> list[Site]:
+        """For the log, which reads the same once the game has been saved."""
+        from cardwright.engine.publishing import public_manifest
+
+        return public_manifest(self._manifest, self._bundle).sites
 
     @cached_property
     def _card_names(self) -> CardNames:
