@@ -31,7 +31,7 @@ from cardwright.compiler.core.tree import (
 from cardwright.compiler.core.waste import parameters_read, tidied
 
 #: A function of at most this size gets a version for each set of constants that it is given.
-VERSIONED_SIZE = 120
+VERSIONED_SIZE = 50
 #: Constants can multiply along a chain of calls, so they are followed only until there is a version
 #: for each function, and this many more.
 _SPARE_VERSIONS = 1_000
