@@ -84,8 +84,12 @@ def measured(
 
 
 def memory() -> Iterator[Figure]:
-    for games in (10_000, 1_000_000):
-        yield f"peak memory, {games:,} games", f"{measured(_duel(games))[1]:.0f} MB"
+    """The first run compiles the game and its sprint, and the others find those in the cache."""
+    with tempfile.TemporaryDirectory() as cache:
+        environment = {**os.environ, "CARDWRIGHT_CACHE_DIR": cache}
+        for games, state in ((100_000, "cold"), (10_000, "cached"), (1_000_000, "cached")):
+            peak = measured(_duel(games), environment)[1]
+            yield f"peak memory, {games:,} games, {state}", f"{peak:.0f} MB"
 
 
 def states(games: int = 2000) -> Iterator[Figure]:
